@@ -1,0 +1,1 @@
+"""Reading files, the model specification, shipped data and generators."""

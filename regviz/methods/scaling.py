@@ -1,0 +1,49 @@
+"""Centring and scaling that hold at any magnitude."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints, Mask
+
+BLOCK_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Column means and population SDs. A constant column has SD 1 and standardises to zeros."""
+
+    mean: Floats
+    sd: Floats
+    constant: Mask
+
+    def apply(self, x: Floats) -> Floats:
+        z = x - self.mean
+        z /= self.sd
+        return z
+
+
+def scaling_of(x: Floats) -> Scaling:
+    """The scaling of a (rows, columns) matrix, without a copy of it."""
+    low, high = x.min(axis=0), x.max(axis=0)
+    constant = low == high
+    span = np.where(constant, 1.0, high - low)
+    mean = np.where(constant, low, x.mean(axis=0))
+    squares = np.zeros(x.shape[1])
+    for rows in row_blocks(*x.shape):
+        centred = (x[rows] - mean) / span
+        squares += np.einsum("ij,ij->j", centred, centred)
+    return Scaling(mean, np.where(constant, 1.0, span * np.sqrt(squares / len(x))), constant)
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """Runs of rows small enough for their temporaries to stay in the processor's cache."""
+    step = max(BLOCK_CELLS // max(columns, 1), 256)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def sample_rows(rows: int, most: int, seed: int) -> Ints:
+    """All row positions, or a seeded sample of ``most`` of them, in order."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
