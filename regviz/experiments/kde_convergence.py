@@ -44,7 +44,7 @@ class Convergence:
 def convergence(
     truth: Density,
     sizes: Sequence[int] = SIZES,
-    repeats: int = 12,
+    repeats: int = 20,
     kernel: str = "gaussian",
     seed: int = 0,
     progress: Callable[[float], object] | None = None,

@@ -1,6 +1,7 @@
 """Kernel sums over crowded values: spread onto an even lattice and convolved by FFT."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import fft, sparse
@@ -23,6 +24,7 @@ class Lattice:
     size: int
     spectrum: np.ndarray
     reader: sparse.csr_array
+    target_counts: Floats
 
     def sums(self, profile: Profile, h: Floats) -> Floats:
         """Σ count × profile((target − source) ÷ h), as (h, targets)."""
@@ -32,12 +34,16 @@ class Lattice:
         at_nodes = fft.irfft(fft.rfft(taps).real * self.spectrum, self.size)
         return (self.reader @ at_nodes.T).T
 
-    def totals(self, profiles: list[Profile], weights: Floats, h: Floats) -> Floats:
-        """The weighted total of ``sums`` over the targets, as (profiles, h), from one FFT."""
-        targets = fft.rfft(self.reader.T @ weights)
-        at_lag = fft.irfft(2 * (self.spectrum * targets.conj()).real, self.size)[: self.lags]
-        at_lag[0] /= 2
-        return np.array([p.taps(self.spacing / h, self.lags) @ at_lag for p in profiles])
+    def total(self, profile: Profile, h: Floats) -> Floats:
+        """The total of ``sums`` over the targets, each by its count, with no FFT for each h."""
+        return profile.taps(self.spacing / h, self.lags) @ self._pairs_at_lag
+
+    @cached_property
+    def _pairs_at_lag(self) -> Floats:
+        targets = fft.rfft(self.reader.T @ self.target_counts)
+        pairs = fft.irfft(2 * (self.spectrum * targets.conj()).real, self.size)[: self.lags]
+        pairs[0] /= 2
+        return pairs
 
     def shortfall(self, profile: Profile, h: Floats) -> Floats:
         """How far below profile(0) the lattice puts a target's effect on itself, as (h, targets).
@@ -76,4 +82,4 @@ def lattice_of(
         (shares.take(targets, axis=0).ravel(), nodes.take(targets, axis=0).ravel(), row_starts),
         shape=(len(targets), size),
     )
-    return Lattice(spacing, lags, size, fft.rfft(binned), reader)
+    return Lattice(spacing, lags, size, fft.rfft(binned), reader, counts[targets])

@@ -3,9 +3,11 @@
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.errors import counted
 from regviz.methods.kde.kernels import Kernel
 from regviz.methods.kde.sample import Sample
+
+# A compact kernel whose SD is under this many median gaps still feels each step of the rounding.
+RIPPLE_GAPS = 3
 
 
 def ties_win(sample: Sample, kernel: Kernel, criterion: str) -> bool:
@@ -69,15 +71,20 @@ def explain(
             f"The curve has {len(optima):,} local optima{cause}. The one chosen is h = {best:.3g} "
             f"and the next best is h = {allowed[1]:.3g}."
         )
+    if len(allowed) and kernel.compact and best < RIPPLE_GAPS * floor:
+        notes.append(
+            "This optimum is only a few gaps wide, so it may be a ripple that the rounding makes "
+            "in a compact kernel's curve. Compare it with the Gaussian kernel's choice."
+        )
     if not len(allowed):
         where = f"between h = {h[0]:.3g} and {h[-1]:.3g}" if len(h) > 1 else "at a single h"
         notes.append(
-            f"{name.capitalize()} has no optimum {f'{where} {wide_enough}'.strip()}, so h = "
-            f"{best:.3g} comes from Silverman's rule."
+            f"{criterion.capitalize()} CV has no optimum {f'{where} {wide_enough}'.strip()}, so "
+            f"h = {best:.3g} comes from Silverman's rule."
         )
     elif not sample.has_ties and loss.argmin() in (0, len(h) - 1):
         notes.append(
-            f"The score is better still at h = {h[loss.argmin()]:.3g}, the end of the range of "
-            f"{counted(len(h), 'bandwidth')} searched, but an end is not an optimum."
+            f"The score is better still at h = {h[loss.argmin()]:.3g}, the end of the "
+            "range searched, but an end is not an optimum."
         )
     return tuple(notes)

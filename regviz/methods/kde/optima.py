@@ -10,6 +10,7 @@ Loss = Callable[[Floats], Floats]
 
 MOST_ZOOMED = 5
 ZOOM_POINTS = 21
+FINE_ENOUGH = 0.002
 
 
 def smooth_minima(h: Floats, loss: Floats) -> tuple[Floats, Floats]:
@@ -41,6 +42,13 @@ def rough_minima(h: Floats, loss: Floats, loss_at: Loss, above: float) -> tuple[
         losses = loss_at(close.ravel()).reshape(close.shape)
         places[chosen] = close[np.arange(len(chosen)), losses.argmin(axis=1)]
         depths[chosen] = losses.min(axis=1)
+        winner = depths[chosen].argmin()
+        step = np.diff(np.log(close[winner])).max()
+        if step > FINE_ENOUGH:
+            best = chosen[winner]
+            closer = places[best] * np.exp(np.linspace(-step, step, ZOOM_POINTS))
+            losses = loss_at(closer)
+            places[best], depths[best] = closer[losses.argmin()], losses.min()
     return places, depths
 
 

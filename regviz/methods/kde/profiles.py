@@ -109,6 +109,21 @@ class Polynomials:
     def reach(self) -> float:
         return max(radius for radius, _ in self.pieces)
 
+    @property
+    def flat(self) -> bool:
+        """True for a constant, which jumps to zero at its edge."""
+        return len(self.pieces[0][1]) == 1
+
+    def _edges(self, radius: float, h: Floats) -> Floats:
+        """A pair at the very edge counts only in a flat profile, whichever way it was rounded."""
+        return radius * h * (1 + 1e-9 if self.flat else 1 - 1e-12)
+
+    def flat_sums(self, values: Floats, counts: Floats, targets: Floats, h: Floats) -> Floats:
+        """A flat profile's sums over sorted ``values``, as (h, targets), by counting."""
+        below, edges = np.append(0, counts.cumsum()), self._edges(self.reach, h)[:, None]
+        first, stop = np.searchsorted(values, [targets - edges, targets + edges])
+        return self(np.zeros(1)) * (below[stop] - below[first])
+
     def __call__(self, u: Floats) -> Floats:
         size = np.abs(u)
         return np.sum([polyval(np.minimum(size, r), c) * (size <= r) for r, c in self.pieces], 0)
@@ -142,10 +157,7 @@ class Polynomials:
         """Running sums of each power of distance give every h for the price of one."""
         sums = np.zeros((count, len(h)))
         for radius, coefficients in self.pieces:
-            # A pair at the very edge counts only where the profile jumps there, and then
-            # whichever way rounding took its distance.
-            jumps = len(coefficients) == 1
-            edges = radius * h * (1 + 1e-9 if jumps else 1 - 1e-12)
+            edges = self._edges(radius, h)
             slot = rows * (len(h) + 1) + np.searchsorted(edges, distance)
             u = np.minimum(distance, edges[-1]) / h[0]
             term = weight

@@ -118,15 +118,16 @@ def bandwidth_grid(
     # Narrow clusters far apart fool the rule, but not the gaps between neighbours.
     spread = sample.median_gap * len(sample.values) / 2.5
     low = min(rule, equivalent_bandwidth(spread * sample.n**-0.2, "gaussian", kernel)) / 15
-    if ties_win(sample, shape, "least-squares"):
-        low = float(np.clip(sample.median_gap / shape.sd / 4, low / 10, low))
+    dive = sample.median_gap / shape.sd / 4
+    if low / 10 < dive < low and ties_win(sample, shape, "least-squares"):
+        low = dive  # far enough down to show what rounding does
     high = 5 * rule
     if criterion == "likelihood":
-        high = max(high, 3 * _least_likely_bandwidth(sample, shape))
+        high = max(high, 3 * _isolation(sample, shape))
     return np.geomspace(low, high, count)
 
 
-def _least_likely_bandwidth(sample: Sample, kernel: Kernel) -> float:
+def _isolation(sample: Sample, kernel: Kernel) -> float:
     """A lower bound on likelihood CV's optimum, which has to reach the isolated values."""
     farthest = float(sample.nearest.max())
     if kernel.compact or not farthest:

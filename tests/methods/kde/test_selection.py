@@ -75,7 +75,8 @@ def test_without_an_optimum_silverman_is_used_and_named(file, name):
     curve = kde_cv(x)
     assert not curve.is_optimum
     assert curve.best == silverman(x)
-    assert "no optimum" in curve.notes[-1]
+    assert "CV has no optimum" in curve.notes[-1]
+    assert "ripple" in kde_cv(x, kernel="uniform").notes[-1]
 
 
 def test_the_edge_of_a_given_grid_is_not_a_choice():
@@ -96,6 +97,7 @@ def test_an_outlier_drags_likelihood_cv_but_not_least_squares():
     x = np.append(NORMAL, 1e6)
     assert kde_cv(x).best == pytest.approx(kde_cv(NORMAL).best, rel=0.05)
     assert kde_cv(x, criterion="likelihood").best == pytest.approx(1e6 / 11, rel=0.01)
+    assert kde_cv(x, None, "uniform", "likelihood").best == pytest.approx(1e6, rel=0.003)
     window = drawing_window(x)
     assert (window.below, window.above) == (0, 1)
     assert window.low < NORMAL.min() < NORMAL.max() < window.high < 6

@@ -35,6 +35,7 @@ def column(shape, n):
         "cauchy": rng.standard_cauchy(n),
         "outlier": np.append(z[1:], 1e6),
         "rounded": z.round(2),
+        "finely rounded": (4 * z).round(2),
         "skewed": np.exp(1.5 * z),
         "many zeros": np.maximum(z + 1, 0),
     }[shape]
@@ -79,7 +80,7 @@ def test_criteria_are_exact_on_small_data(shape, kernel):
     ("shape", "kernel"),
     [(shape, "gaussian") for shape in SHAPES]
     + [("cauchy", "epanechnikov"), ("outlier", "biweight"), ("normal", "uniform")]
-    + [("many zeros", "triangular")],
+    + [("many zeros", "triangular"), ("finely rounded", "uniform")],
 )
 def test_binned_criteria_stay_close_to_exact_sums(shape, kernel):
     check_scores(column(shape, 2600), [0.05, 0.3, 1], kernel, 1e-3)
