@@ -68,6 +68,8 @@ class Encoder:
     def encode(self, X: Predictors, *, unseen_as_baseline: bool = False) -> Floats:
         """The (rows, terms) matrix for ``X``: named columns by name, bare arrays by position."""
         if isinstance(X, Design):
+            if self.names not in (X.names, tuple(_bare_names(len(X.names)))):
+                raise InputError(f"The new rows have other terms. Give {listed(self.names)}.")
             return X.x
         frame = self._with_own_columns(X)
         if len(self.terms) > MAX_TERMS or len(frame) * len(self.terms) > MAX_CELLS:
@@ -99,7 +101,9 @@ class Encoder:
 
     def _with_own_columns(self, X: pd.DataFrame | pd.Series | ArrayLike) -> pd.DataFrame:
         columns = self.columns
-        if isinstance(X, pd.DataFrame):
+        if isinstance(X, pd.Series) and all(column in X.index for column in columns):
+            X = X.to_frame().T.infer_objects()  # one row of a table
+        if isinstance(X, pd.DataFrame | dict):
             frame = as_frame(X)
             if missing := [column for column in columns if column not in frame]:
                 raise InputError(f"The new rows lack {listed(missing)}. Add a column for each.")
@@ -188,6 +192,8 @@ def as_values(values: ArrayLike, name: str) -> Floats:
 def as_frame(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.Series):
         return X.to_frame("x" if X.name is None else str(X.name))
+    if isinstance(X, dict) and all(map(np.isscalar, X.values())):  # one row
+        X = pd.DataFrame([X])
     if not isinstance(X, pd.DataFrame):
         try:
             frame = pd.DataFrame(np.atleast_1d(X) if np.isscalar(X) else X).infer_objects()
@@ -216,12 +222,16 @@ def learn_encoder(
         if column in categorical or is_text(frame[column]):
             baseline = dict(baselines).get(column)
             levels[column] = tuple(sorted(levels_of(frame[column]), key=lambda v: v != baseline))
+            if not levels[column]:
+                raise InputError(f"“{column}” is missing in every row. Leave it out.")
             # A lone level keeps its dummy, so the column is reported as constant, not lost.
             factors[column] = [Factor(column, v) for v in levels[column][1:] or levels[column]]
         else:
             factors[column] = [Factor(column, log=column in logged)]
     terms: list[Term] = [(factor,) for column in predictors for factor in factors[column]]
     for left, right in interactions:
+        if absent := [column for column in (left, right) if column not in factors]:
+            raise InputError(f"An interaction uses {listed(absent)}. Add it to the predictors.")
         terms += [(a, b) for b in factors[right] for a in factors[left]]
     return Encoder(tuple(terms), levels)
 

@@ -60,7 +60,8 @@ def fold_labels(rows: int, folds: Folds, seed: int) -> Ints:
 def curve_from_folds(grid: np.ndarray, fold_mse: Floats, fold_sizes: ArrayLike) -> CVCurve:
     """The curve for a (folds, grid) table of each fold's MSE, where larger values are simpler."""
     sizes = np.asarray(fold_sizes, dtype=float)
-    unit = fold_mse.max() or 1.0  # squaring an MSE of 1e300 would overflow
+    largest = fold_mse.max(axis=0)
+    unit = np.where(largest > 0, largest, 1.0)  # squaring an MSE of 1e300 would overflow
     se = unit * (fold_mse / unit).std(axis=0, ddof=1) / np.sqrt(len(sizes))
     return curve_from_scores(grid, sizes / sizes.sum() @ fold_mse, se)
 

@@ -28,12 +28,15 @@ def scaling_of(x: Floats) -> Scaling:
     low, high = x.min(axis=0), x.max(axis=0)
     constant = low == high
     span = np.where(constant, 1.0, high - low)
-    mean = np.where(constant, low, x.mean(axis=0))
-    squares = np.zeros(x.shape[1])
+    rough = np.clip(x.mean(axis=0), low, high)
+    sums, squares = np.zeros((2, x.shape[1]))
     for rows in row_blocks(*x.shape):
-        centred = (x[rows] - mean) / span
+        centred = (x[rows] - rough) / span
+        sums += np.ones(len(centred)) @ centred
         squares += np.einsum("ij,ij->j", centred, centred)
-    return Scaling(mean, np.where(constant, 1.0, span * np.sqrt(squares / len(x))), constant)
+    drift = sums / len(x)  # the rounding in a long sum of large numbers, such as timestamps
+    sd = span * np.sqrt(np.maximum(squares / len(x) - drift**2, 0.0))
+    return Scaling(rough + span * drift, np.where(constant, 1.0, sd), constant)
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
