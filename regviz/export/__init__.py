@@ -1,0 +1,1 @@
+"""What leaves the app: scripts, tables and the offline handout."""

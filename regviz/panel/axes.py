@@ -1,0 +1,100 @@
+"""Axes. Their limits are fixed, so that they hold still while a slider moves."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from regviz.panel.colors import GRID, MUTED, fade
+from regviz.panel.shapes import Shape, xy
+
+DAY = 86_400
+DATE_STEPS = (("YS", "%Y", 365), ("MS", "%b %Y", 30), ("D", "%d %b %Y", 1), ("h", "%d %b %H:%M", 0))
+
+
+@dataclass(frozen=True)
+class Axis:
+    """``limits`` are in data units, on a log axis too. ``dates`` count days since 1970."""
+
+    title: str
+    limits: tuple[float, float]
+    log: bool = False
+    ticks: Mapping[float, str] | None = None
+    dates: bool = False
+    zero_line: bool = False
+
+    @classmethod
+    def around(
+        cls, title: str, *values: ArrayLike, pad: float = 0.06, log: bool = False, **options: Any
+    ) -> Axis:
+        """The axis that shows all the finite ``values``, with a margin."""
+        shown = np.concatenate([np.asarray(v, dtype=float).ravel() for v in values])
+        shown = shown[np.isfinite(shown)]
+        shown = np.log10(shown[shown > 0]) if log else shown
+        low, high = (shown.min(), shown.max()) if len(shown) else (0.0, 1.0)
+        margin = pad * (high - low) if high > low else (1.0 if log else abs(low) / 10 or 1.0)
+        ends = np.array([low - margin, high + margin])
+        low, high = 10**ends if log else ends
+        return cls(title, (float(low), float(high)), log, **options)
+
+    def at(self, fraction: float) -> float:
+        """The value that far along the axis, for placing a label."""
+        low, high = self.limits
+        return low * (high / low) ** fraction if self.log else low + fraction * (high - low)
+
+    def span(self, points: int = 160) -> np.ndarray:
+        """Values from end to end, evenly spaced on the screen, for drawing a curve."""
+        return (np.geomspace if self.log else np.linspace)(*self.limits, points)
+
+    def upright(self, x: float) -> Shape:
+        """A vertical line at ``x``, as tall as this axis."""
+        return xy((x, x), self.limits)
+
+    def level(self, y: float) -> Shape:
+        """A horizontal line at ``y``, as wide as this axis."""
+        return xy(self.limits, (y, y))
+
+    def layout(self) -> dict[str, Any]:
+        ends = np.log10(self.limits) if self.log else np.array(self.limits, dtype=float)
+        layout: dict[str, Any] = {
+            "title": {"text": self.title, "font": {"size": 13}},
+            "type": "log" if self.log else "linear",
+            "range": ends,
+            "gridcolor": GRID,
+            "linecolor": fade(MUTED, 0.5),
+            "showline": True,
+            "zeroline": self.zero_line,
+            "zerolinecolor": fade(MUTED, 0.6),
+            "tickfont": {"size": 12, "color": MUTED},
+            "exponentformat": "power" if self.log or not 1e-2 < abs(ends).max() < 1e9 else "SI",
+            "minexponent": 3 if self.log else 4,
+            "hoverformat": ".6~g",
+        }
+        ticks = _date_ticks(*ends) if self.dates else self.ticks
+        if ticks is None and self.log:
+            ticks = _log_ticks(min(ends), max(ends))
+        if ticks is not None:
+            layout |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+        return layout
+
+
+def _log_ticks(low: float, high: float) -> dict[float, str] | None:
+    """Whole numbers in full, where plotly would label the minor ticks with a bare 2 and 5."""
+    if not 0.7 < high - low < 3:
+        return None
+    steps = (1, 2, 5) if high - low < 2 else (1, 3)
+    values = [s * 10.0**p for p in range(int(np.floor(low)), int(high) + 1) for s in steps]
+    return {value: f"{value:,g}" for value in values}
+
+
+def _date_ticks(low: float, high: float) -> dict[float, str]:
+    unit, form, _ = next(step for step in DATE_STEPS if high - low >= 2.5 * step[2])
+    start, end = np.array([low * DAY, high * DAY]).astype("datetime64[s]")
+    stamps = pd.date_range(start, end, freq=unit, normalize=True, unit="s")
+    stamps = stamps[:: len(stamps) // 5 + 1]
+    return dict(zip((stamps.astype("int64") / DAY).tolist(), stamps.strftime(form), strict=True))

@@ -1,0 +1,1 @@
+"""One folder per page, one file per view: data and settings in, a scene out."""

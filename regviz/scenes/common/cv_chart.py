@@ -1,0 +1,28 @@
+"""The cross-validation curve, drawn the same way on every page."""
+
+import numpy as np
+
+from regviz.methods.cross_validation import CVCurve
+from regviz.panel import marks
+from regviz.panel.colors import INK
+from regviz.panel.marks import Mark
+from regviz.panel.shapes import band, xy
+
+
+def cv_marks(curve: CVCurve, color: str, places: np.ndarray | None = None) -> list[Mark]:
+    """The score ± 1 SE with its minimum and one-SE choice, at ``places`` if not at the grid."""
+    x = curve.grid if places is None else places
+    best, one_se = (int(np.argmax(curve.grid == value)) for value in (curve.best, curve.one_se))
+    lowest, simplest = (xy(x[i], curve.score[i]) for i in (best, one_se))
+    return [
+        marks.area(band(x, curve.score - curve.se, curve.score + curve.se), color),
+        marks.line(xy(x, curve.score), color, name="CV error"),
+        marks.dots(lowest, INK, size=10, symbol="diamond-open"),
+        marks.label(lowest | {"text": ["min"]}, side="bottom center", size=12, clear=8),
+        marks.dots(simplest, INK, size=7, symbol="square"),
+        marks.label(simplest | {"text": ["1 SE"]}, side="top center", size=12, clear=8),
+    ]
+
+
+def cv_jumps(curve: CVCurve) -> dict[str, float]:
+    return {"CV minimum": curve.best, "One SE": curve.one_se}

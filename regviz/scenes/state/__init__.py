@@ -1,0 +1,1 @@
+"""What one user has chosen, and the links that carry it. No Streamlit."""

@@ -1,0 +1,78 @@
+"""Taking in a user's file. One that cannot be read leaves the earlier data as it was."""
+
+import re
+from dataclasses import dataclass, replace
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from regviz.data.reading import AmbiguityError, ReadOptions
+from regviz.errors import InputError
+from regviz.scenes.state.links import follow_link
+from regviz.scenes.state.loaded import load_file
+from regviz.scenes.state.read_links import options_from_query
+from regviz.scenes.state.workspace import Workspace
+from regviz.ui.messages import say
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A file that was not taken, kept so that the user can try other options on it."""
+
+    name: str
+    content: bytes
+    options: ReadOptions
+    error: InputError
+
+
+def take_file(workspace: Workspace, name: str, content: bytes, options: ReadOptions) -> None:
+    try:
+        upload = load_file(name, content, options)
+    except InputError as error:
+        st.session_state["refusal"] = Refusal(name, content, options, error.with_traceback(None))
+        return
+    st.session_state.pop("refusal", None)
+    awaited = workspace.awaited
+    workspace.take_upload(upload)
+    if awaited:
+        follow_link(workspace, awaited[0], awaited[1] | {"file": [name]})
+
+
+def show_uploader(workspace: Workspace) -> None:
+    # A new key for each file empties the widget, so that it never shows one that is not the data.
+    key = f"upload-{st.session_state.get('uploads', 0)}"
+
+    def receive() -> None:
+        file, context = st.session_state[key], get_script_run_ctx()
+        if file is None or context is None:
+            return
+        st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+        # Streamlit would otherwise hold every file until the tab closes.
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        options = options_from_query(workspace.awaited[1] if workspace.awaited else {})
+        take_file(workspace, file.name, file.getvalue(), options)
+
+    st.file_uploader(
+        "Upload your own table", key=key, on_change=receive, label_visibility="collapsed"
+    )
+
+
+def show_refusal(workspace: Workspace) -> None:
+    """Why the last file was not taken and, where it is ambiguous, a button for each reading."""
+    refusal: Refusal | None = st.session_state.get("refusal")
+    if refusal is None:
+        return
+    error = refusal.error
+    say(f"“{refusal.name}” was not loaded. {error}", "problem")
+    with st.container(horizontal=True):
+        if isinstance(error, AmbiguityError):
+            for label, value in error.choices:
+                options = replace(refusal.options, **{error.option: value})
+                arguments = workspace, refusal.name, refusal.content, options
+                st.button(
+                    re.sub(r"[^\w\s]", r"\\\g<0>", label),
+                    type="primary",
+                    on_click=take_file,
+                    args=arguments,
+                )
+        st.button("Dismiss", on_click=st.session_state.pop, args=("refusal", None))
