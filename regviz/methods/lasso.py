@@ -70,10 +70,10 @@ class LassoSolution:
 
 
 def lasso_grid(gram: Gram, count: int) -> Floats:
-    """Up to the least λ that makes every coefficient of the first problem zero."""
-    xty = gram.xty[0]
+    """Up to the least λ that makes every coefficient of every problem zero."""
+    xty = gram.xty
     top = 2 * np.abs(xty).max() or 1.0
-    return top * np.logspace(-4 if gram.rows[0] > len(xty) else -3, 0, count)
+    return top * np.logspace(-4 if gram.rows[0] > xty.shape[1] else -3, 0, count)
 
 
 class _ActiveSet:

@@ -44,7 +44,9 @@ class RidgeSolution:
 
     @staticmethod
     def norm(coef: Floats) -> Floats:
-        return np.hypot.reduce(coef, axis=-1, initial=0.0)
+        unit = np.abs(coef).max() or 1.0
+        shares = coef / unit
+        return unit * np.sqrt(np.vecdot(shares, shares))
 
     def budget(self, coef: Floats) -> Floats:
         return self.norm(coef) ** 2
