@@ -1,4 +1,4 @@
-"""Least squares by Householder QR in row blocks, passing over columns that repeat earlier ones."""
+"""Least squares by QR in row blocks, passing over columns that repeat earlier ones."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ from regviz.methods.basis import Basis, Ruler
 
 ALIASED = 1e-12
 ROUNDING = 16 * float(np.finfo(float).eps)
-CACHE_CELLS = 50_000
+CACHE_CELLS = 100_000
+TALL = 1_000
+WELL_CONDITIONED = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +108,14 @@ class Solution:
 
 def triangle(matrix: Floats) -> Floats:
     """The R of a QR factorisation. It may overwrite ``matrix``."""
+    if len(matrix) >= TALL:
+        # Cholesky gives the same R several times sooner, but squares the condition number.
+        gram = matrix.T @ matrix
+        r, failed = lapack.dpotrf(gram)
+        if not failed and lapack.dtrcon(r / np.sqrt(gram.diagonal()))[0] > WELL_CONDITIONED:
+            return r
     size = min(matrix.shape)
-    panel = min(size, max(4, min(32, size // 8)))
+    panel = min(size, max(8, min(32, size // 8)))
     return np.triu(lapack.dgeqrt(panel, matrix, overwrite_a=True)[0][:size])
 
 

@@ -80,12 +80,12 @@ class OLSFit:
 
     @cached_property
     def coef(self) -> pd.Series:
-        return pd.Series(self._in_own_units(self._plain_coef), self._index, name="estimate")
+        return self._series(self._in_own_units(self._plain_coef), "estimate")
 
     @cached_property
     def se(self) -> pd.Series:
         """Classical standard errors; ``table(errors="HC3")`` has the robust ones."""
-        return pd.Series(self._in_own_units(self._plain_se("classical")), self._index, name="se")
+        return self._series(self._in_own_units(self._plain_se("classical")), "se")
 
     def table(self, level: float = 0.95, errors: str = "classical") -> pd.DataFrame:
         """Columns estimate, se, t, p, lower and upper. ``errors`` is "classical" or "HC3"."""
@@ -197,9 +197,13 @@ class OLSFit:
     def __repr__(self) -> str:
         return ols_text.summary(self)
 
+    def _series(self, values: Floats, name: str) -> pd.Series:
+        return pd.Series(values, self._index, name=name, copy=False)
+
     @cached_property
     def _index(self) -> pd.Index:
-        return pd.Index([self._problem.basis.names[j] for j in self._solution.kept])
+        names = self._problem.basis.names
+        return pd.Index([names[j] for j in self._solution.kept.tolist()], dtype=object)
 
     @cached_property
     def _to_plain(self) -> Floats:

@@ -162,7 +162,7 @@ def _run(
     path = [tuple(_pair(start).tolist())]
     limit = math.inf
     if diverges:
-        limit = RUNAWAY * float(np.abs([path[0], objective.exact]).max())
+        limit = RUNAWAY * float(np.abs([*path[0], *objective.exact]).max())
     for iteration in range(iterations):
         u, v = move(iteration, *path[-1])
         if not (abs(u) <= limit and abs(v) <= limit):

@@ -201,3 +201,11 @@ def test_needs_less_memory_than_a_copy_of_x():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < x.nbytes / 2
+
+
+@pytest.mark.parametrize("gap", [1, 1e-2, 3e-3, 1e-4, 1e-6])
+def test_tall_data_stay_accurate_as_columns_close_in(gap):
+    x, y = data(5_001)
+    x[:, 1] = x[:, 0] + gap * x[:, 1]
+    peer = np.linalg.lstsq(np.c_[np.ones(len(x)), x], y)[0]
+    assert_allclose(ols(x, y).coef, peer, rtol=1e-8)
