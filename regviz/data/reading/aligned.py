@@ -50,6 +50,9 @@ def _borders(rows: Sequence[str]) -> list[float]:
 
 
 def _by_position(line: str, borders: Sequence[float], tokens: list[str]) -> list[str]:
+    apart = re.split(r"\s{2,}", line.strip())
+    if len(apart) == len(borders) + 1:
+        return apart
     cells: list[list[str]] = [[] for _ in range(len(borders) + 1)]
     for token in _TOKEN.finditer(line):
         cells[bisect(borders, (token.start() + token.end()) / 2)].append(token[0])

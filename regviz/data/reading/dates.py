@@ -33,6 +33,7 @@ _SPELLINGS = (
     f"{_NAME}[-/ ]{_DAY}[-/, ]+{_SHORT_YEAR}{_TIME}",
     f"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_TIME})?",
     f"{_NAME}[-/, ]+{_YEAR}",
+    f"{_NAME}-(?P<year>[0-9]{{2}})",
     f"{_YEAR}[-/m](?P<month>[0-9]{{2}})",
     f"{_MONTH}[-/]{_YEAR}",
     f"{_YEAR}[- ]?q(?P<quarter>[1-4])",

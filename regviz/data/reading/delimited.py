@@ -1,4 +1,4 @@
-"""The cells of a text file. Python looks at its first and last lines; Arrow splits the rest."""
+"""The cells of a text file: its first and last lines show where the table lies."""
 
 import csv
 import io
@@ -9,7 +9,6 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from regviz.arrays import Ints
 from regviz.data.reading.aligned import with_tabs
@@ -20,19 +19,17 @@ from regviz.data.reading.layout import (
     Layout,
     Row,
     count_footer,
-    extent,
     find_layout,
-    is_comment,
     layout_notes,
 )
 from regviz.data.reading.limits import MAX_ROWS, check_shape
 from regviz.data.reading.numbers import plain_columns
 from regviz.data.reading.options import WHITESPACE, ReadOptions
 from regviz.data.reading.separators import find_separator
+from regviz.data.reading.splitting import BLOCK_BYTES, split_lines, split_rows
 from regviz.errors import InputError
 
 _SAMPLE_BYTES = 2**17
-_BLOCK_BYTES = 2**22
 # A control character, to split by when each line is one cell.
 _NO_SEPARATOR = "\x1f"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -60,7 +57,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, str | None]
 def _read_grid(
     data: bytes, head: list[str], mark: str, separator: str | None, options: ReadOptions
 ) -> Grid:
-    rows, lines = _split(head, mark)
+    rows, lines = split_lines(head, mark)
     layout = find_layout(rows, lines[:-1], options.header_line)
     first_line = lines[layout.first]
     start = sum(len(line.encode()) for line in head[: first_line - 1])
@@ -74,11 +71,7 @@ def _read_grid(
     body = pa.py_buffer(data)[start:end]
     types, grid.decimal = plain_columns(rows[layout.first :], layout.width, separator, options)
     has_quotes = b'"' in data
-    try:
-        columns, left_out = _read_body(body, mark, types, grid.decimal, has_quotes)
-    except pa.ArrowInvalid:  # further down, a column holds more than plain numbers
-        types, grid.decimal = [pa.string()] * layout.width, None
-        columns, left_out = _read_body(body, mark, types, None, has_quotes)
+    columns, left_out = split_rows(body, mark, types, grid.decimal, has_quotes)
     check_shape(len(columns[0]), 0)
     grid.lines = first_line + np.arange(len(columns[0]))
     if has_quotes:
@@ -121,18 +114,6 @@ def _require_text(head: str) -> None:
         raise InputError("The file is a web page, XML or JSON. Save the table as CSV or xlsx.")
 
 
-def _split(text: Sequence[str], mark: str) -> tuple[list[Row], list[int]]:
-    """The rows in these lines, and the line on which each starts, with one more for the end."""
-    # A lone quotation mark in a comment must not swallow the table.
-    text = [t.replace('"', "") if t.startswith("#") and t.count('"') % 2 else t for t in text]
-    reader = csv.reader(text, delimiter=mark, skipinitialspace=True)
-    rows, lines = [], [1]
-    for row in reader:
-        rows.append(list(map(str.strip, row)))
-        lines.append(reader.line_num + 1)
-    return rows, lines
-
-
 def _find_end(data: bytes, start: int, mark: str, layout: Layout) -> tuple[int, list[Row]]:
     """Where the rows of data end, and the rows below them."""
     cut = max(start, len(data) - _SAMPLE_BYTES)
@@ -141,7 +122,7 @@ def _find_end(data: bytes, start: int, mark: str, layout: Layout) -> tuple[int, 
     tail = tail[-TAIL_ROWS - blank :]
     # Up to a line with an open quotation mark, lines may be parts of a cell.
     tail = tail[max((i + 1 for i, line in enumerate(tail) if line.count(b'"') % 2), default=0) :]
-    rows = [_split([line.decode().strip("\x1a\0")], mark)[0][0] for line in tail]
+    rows = [split_lines([line.decode().strip("\x1a\0")], mark)[0][0] for line in tail]
     kept = len(rows) - count_footer(rows, layout)
     return len(data) - sum(map(len, tail[kept:])), rows[kept:]
 
@@ -150,60 +131,8 @@ def _check_length(data: bytes, start: int, end: int, width: int) -> None:
     """Refuse too many rows before any is stored, counting in blocks to let other threads run."""
     view = np.frombuffer(data, dtype=np.uint8)[start:end]
     ending = ord("\n" if data.find(b"\n", start, end) >= 0 else "\r")
-    blocks = (view[i : i + _BLOCK_BYTES] for i in range(0, len(view), _BLOCK_BYTES))
+    blocks = (view[i : i + BLOCK_BYTES] for i in range(0, len(view), BLOCK_BYTES))
     check_shape(sum(int(np.count_nonzero(block == ending)) for block in blocks), width)
-
-
-def _read_body(
-    body: pa.Buffer, mark: str, types: list[pa.DataType], decimal: str | None, has_quotes: bool
-) -> tuple[list[Cells], list[int]]:
-    """The columns, and the positions of the rows with too many cells, which are left empty."""
-    names = [str(j) for j in range(len(types))]
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip"
-
-    def parse(text: pa.Buffer) -> pa.Table:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            # One thread keeps the rows numbered, and leaves the other cores to other users.
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),
-            pyarrow.csv.ParseOptions(
-                delimiter=mark,
-                newlines_in_values=has_quotes,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict(zip(names, types, strict=True)),
-                null_values=[""],
-                decimal_point=decimal or ".",
-            ),
-        )
-
-    table = parse(body)
-    if not uneven:
-        return table.columns, []
-    evened, too_long = io.StringIO(), []
-    writer = csv.writer(evened, delimiter=mark)
-    for position, text in uneven.items():
-        row = next(iter(_split([text], mark)[0]), [])
-        if extent(row) > len(types) and not is_comment(row):
-            too_long.append(position)
-        if extent(row) > len(types) or is_comment(row):
-            row = []
-        writer.writerow((row + [""] * len(types))[: len(types)])
-    is_uneven = np.zeros(len(table) + len(uneven), dtype=bool)
-    is_uneven[list(uneven)] = True
-    order = np.argsort(np.argsort(is_uneven, kind="stable"))
-    columns = pa.concat_tables([table, parse(pa.py_buffer(evened.getvalue().encode()))]).columns
-    del table
-    for j, cells in enumerate(columns):
-        columns[j] = cells.take(order)
-    return columns, too_long
 
 
 def _extra_lines(columns: Sequence[Cells], lines: Ints, data: bytes) -> Ints:

@@ -20,7 +20,8 @@ _UNIT = re.compile(
     r"|lbs?|ft|in|mph|mpg|hp|cc|sec|min|h|hrs?|hours|days|yrs?|years|deg ?[cf]?|pp[mb]|usd|eur|gbp"
     r"|units?|count)"
 )
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt|mean|average)( ?\(.*\))?:?")
+_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt)( ?\(.*\))?:?")
+_STATISTIC = re.compile(r"(?i)(mean|average|median|min|max|sd|std|stdev|count):?")
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\b ?:|[*†©]+ ?[^\W\d]|\(\d+ rows?|\[\d+ rows")
 
 
@@ -54,7 +55,7 @@ def find_layout(rows: Sequence[Row], lines: Sequence[int], header_line: int | No
         first = used[0] if header is None else header + 1
         body = _typical([rows[i] for i in used if i >= first])
     names = [] if header is None else list(rows[header][: extent(rows[header])])
-    if header is not None and names and re.match(r"#(\s|$)|#\w+$", names[0]):
+    if header is not None and names and re.match(r"#(?! of )(\s|$)|#\w+$", names[0]):
         if names[0] != "#":
             names[0] = names[0].lstrip("# \t")
         elif len(names) > _usual_length(body):
@@ -187,8 +188,8 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
         return first, first + 1
     if not above:
         last = rows[first - 1] if first else []
-        if is_names(last) and extent(last) - (last[0] == "#") == width:  # a commented header
-            return first - 1, first
+        if is_names(last) and extent(last) in (width, width + (last[0] == "#")):
+            return first - 1, first  # a header written as a comment
         while first and extent(rows[first - 1]) > 1 and len(rows[first - 1]) >= width:
             if _tally(rows[first - 1], kinds)[1] or is_comment(rows[first - 1]):
                 break
@@ -198,18 +199,18 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
     if header - 1 in above and all(rows[header - 1][1 : width - 1]):
         upper, lower = rows[header - 1], rows[header]
         aligned = extent(upper) == width and len(set(upper[:width])) == width
-        if aligned and _is_units(lower):
+        if aligned and _is_units(lower, kinds):
             return header - 1, header + 1
         if aligned and _tally(lower, kinds)[1] == 1 and not upper[0].endswith(":"):
             header -= 1  # the lower row is data with a stray word
     under = rows[header + 1]
-    skip = header + 1 < first and _tally(under, kinds)[1] > 0 and _is_units(under)
+    skip = header + 1 < first and _tally(under, kinds)[1] > 0 and _is_units(under, kinds)
     rule = all(re.fullmatch(r"[-=:+]*", cell) for cell in under)
     return header, header + 1 + (skip or rule)
 
 
-def _is_units(row: Row) -> bool:
-    cells = [cell for cell in row if cell]
+def _is_units(row: Row, kinds: dict[int, Kind]) -> bool:
+    cells = [cell for j, cell in enumerate(row) if j in kinds and kind_of(cell) != "missing"]
     units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
     return units >= len(cells) / 2 and not all(len(c) == 1 and c in "abcvwxyz" for c in cells)
 
@@ -239,9 +240,15 @@ def _is_footer(row: Row, before: Sequence[Row], layout: Layout) -> bool:
     cells = [cell for cell in row if cell]
     if not cells:
         return True
-    if _TOTAL.fullmatch(cells[0]):
+    labels = [cell for cell in cells if kind_of(cell) == "word"]
+    if labels and _TOTAL.fullmatch(labels[0]) and (len(labels) == 1 or labels[0] == cells[0]):
         # A label that also turns up among the data is a category.
-        return bool(before) and not any(cells[0] in other for other in before)
+        return bool(before) and not any(labels[0] in other for other in before)
+    if _STATISTIC.fullmatch(cells[0]) and before:
+        # “Average” may be a rating, unless it stands apart or among numbers.
+        above = next(filter(None, before[-1]), "")
+        if not above or _TOTAL.fullmatch(above) or row.index(cells[0]) in layout.kinds:
+            return True
     values, words = _tally(row, layout.kinds)
     short = extent(row) < layout.width
     if (is_comment(row) or _FOOTNOTE.match(cells[0])) and (short or words or not values):

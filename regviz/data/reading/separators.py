@@ -21,12 +21,15 @@ def find_separator(head: Sequence[str]) -> str | None:
     rows = bare[len(bare) // 3 if len(bare) > 8 else 0 :]
     common = [mark for mark in _MARKS if sum(mark in row for row in rows) > 0.4 * len(rows)]
     spaced = _is_spaced(rows)
-    if "," in common and _commas_lie_in_numbers(rows, bare, len(common) > 1 or spaced):
+    # In “3 May 2024,7” the comma separates, as the header shows.
+    named = any(re.search(r"[^\W\d],[^\W\d]", line) for line in bare)
+    has_rival = len(common) > 1 or (spaced and not named)
+    if "," in common and _commas_lie_in_numbers(rows, bare, has_rival):
         common.remove(",")
     if len(common) > 1:
         import clevercsv  # slow to import, and most files leave it nothing to decide
 
-        text = "".join(sample[:20])[:20_000]
+        text = "".join(sample[:20])[:20_000].replace("\0", "")
         dialect = clevercsv.Detector().detect(text, delimiters=common)
         return dialect.delimiter if dialect and dialect.delimiter in common else common[0]
     if common:

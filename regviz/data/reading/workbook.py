@@ -37,7 +37,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> tuple[Grid, str, tuple[s
     """The cells of the chosen sheet, or of the first with a table; its name; and all the names."""
     try:
         _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         if options.sheet is not None and options.sheet not in names:
@@ -82,24 +82,24 @@ def _check_span(xml: IO[bytes]) -> None:
             columns = max(columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(last))))
             rows = max(rows, *map(int, numbers))
         carried = block[-200:]
-        check_shape(rows, columns)
         if rows * columns > _MOST_SHEET_CELLS:
             raise InputError(
                 f"A sheet spans {rows:,} rows × {columns:,} columns; the limit is "
                 f"{_MOST_SHEET_CELLS:,} cells. Clear any stray cells far from the table."
             )
+        check_shape(rows, columns)
 
 
 def _first_table(book: CalamineWorkbook, names: Sequence[str]) -> tuple[str, list[list[Any]]]:
     def promise(name: str) -> tuple[int, bool]:
-        top = book.get_sheet_by_name(name).to_python(nrows=HEAD_ROWS)
+        top = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=HEAD_ROWS)
         counts = [sum(kind_of(_text(cell)) == "number" for cell in row[:50]) for row in top]
         return min(sum(map(bool, counts)), 5), bool(top)
 
     if not names:
         raise InputError("The workbook has no sheet of cells. Choose another file.")
     name = names[0] if len(names) == 1 else max(names, key=promise)
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if not sheet.height:
         raise InputError(f"The sheet “{name}” is empty. Choose another sheet or file.")
     return name, sheet.to_python(skip_empty_area=False)
