@@ -1,0 +1,104 @@
+"""Uniform weights on one predictor: the neighbours are a window of the sorted rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints, Mask
+from regviz.methods.knn.weights import RELATIVE_TIE, tie_limit
+
+# Padding beyond any data. The two differ in size so that they never tie with each other.
+FAR_LEFT, FAR_RIGHT = -1e300, 2e300
+QUERY_BLOCK = 4_096
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Several sorted samples laid end to end, so that one pass serves every fold or repeat.
+
+    Rows that share an x each count as their mean y, which settles ties on one side of a query.
+    ``running[i]`` sums y − ``centre`` before position i. ``edges`` bounds the runs of equal x.
+    """
+
+    x: Floats
+    running: Floats
+    centre: float
+    edges: Ints
+    offsets: Ints
+    sizes: Ints
+
+    def locate(self, sample: int, queries: Floats) -> Ints:
+        """The position of the first row of a sample that is not left of each query."""
+        offset = self.offsets[sample]
+        return offset + self.x[offset : offset + self.sizes[sample]].searchsorted(queries)
+
+    def averages(self, queries: Floats, positions: Ints, ks: Ints) -> Floats:
+        """The (ks, queries) predictions for ascending ``ks``, from the positions of ``locate``."""
+        sizes = self.sizes[self.offsets.searchsorted(positions, "right") - 1].astype(float)
+        slack = tie_limit(0.0, np.abs(queries))
+
+        def left_excess(start: Ints, k: int) -> tuple[Floats, Floats]:
+            """How much further the row at ``start`` is than the row k on, and what is a tie."""
+            right = self.x[k:].take(start) - queries
+            return queries - self.x.take(start) - right, RELATIVE_TIE * right + slack
+
+        result = np.empty((len(ks), len(queries)))
+        start, previous = positions.copy(), 0
+        has_tied = False
+        for total, k in zip(result, ks.tolist(), strict=True):
+            # The window grows leftwards by at most k − previous rows: bisect, leaning left on ties.
+            for bit in reversed(range((k - previous).bit_length())):
+                excess, tolerance = left_excess(start - (1 << bit), k)
+                start -= (excess <= tolerance) << bit if bit else excess <= tolerance
+                # Growing row by row meets every tie; a jump may pass over one.
+                has_tied = has_tied or bit > 0 or bool((np.abs(excess) <= tolerance).any())
+            np.subtract(self.running[k:].take(start), self.running.take(start), out=total)
+            if has_tied:
+                excess, tolerance = left_excess(start, k)
+                if (tied := np.flatnonzero(np.abs(excess) <= tolerance)).size:
+                    total[tied] = self._shared_total(start[tied], k)
+            previous = k
+        result /= ks[:, None] if previous <= sizes.min() else np.minimum(ks[:, None], sizes)
+        result += self.centre
+        return result
+
+    def _shared_total(self, start: Ints, k: int) -> Floats:
+        """A window's sum when the runs at its two ends tie, and so share what is left of k."""
+        left, right = self.edges.searchsorted([start, start + k], "right")
+        outer = self.edges[left - 1], self.edges[right]
+        inner = self.edges[left], self.edges[np.maximum(left, right - 1)]
+        inner_sum = self.running[inner[1]] - self.running[inner[0]]
+        tied_sum = self.running[outer[1]] - self.running[outer[0]] - inner_sum
+        inner_rows = inner[1] - inner[0]
+        return inner_sum + tied_sum * (k - inner_rows) / (outer[1] - outer[0] - inner_rows)
+
+
+def lines_of(samples: Sequence[tuple[Floats, Floats]], largest_k: int) -> Lines:
+    """Lay out (x, y) samples, each in ascending order of x, for windows up to ``largest_k``."""
+    sizes = np.array([len(x) for x, _ in samples])
+    pad = 2 * largest_k
+    ends = np.cumsum(sizes + 2 * pad)
+    offsets = ends - sizes - pad
+    centre = float(samples[0][1].mean())
+    all_x, running = np.full(ends[-1], FAR_LEFT), np.zeros(ends[-1] + 1)
+    all_y = running[1:]
+    for (x, y), offset, end in zip(samples, offsets, ends, strict=True):
+        all_x[offset : end - pad], all_y[offset : end - pad] = x, y - centre
+        all_x[end - pad : end] = FAR_RIGHT
+    opens = opens_run(all_x)
+    edges = np.flatnonzero(np.append(opens, True))
+    if (~opens & (all_x > FAR_LEFT) & (all_x < FAR_RIGHT)).any():
+        counts = np.diff(edges)
+        all_y[:] = np.repeat(np.add.reduceat(all_y, edges[:-1]) / counts, counts)
+    return Lines(all_x, running.cumsum(), centre, edges, offsets, sizes)
+
+
+def opens_run(x: Floats) -> Mask:
+    """The values that differ from the one before by more than rounding."""
+    return np.append(True, np.abs(np.diff(x)) > tie_limit(0.0, np.abs(x[1:])))
+
+
+def query_blocks(count: int) -> list[slice]:
+    """Runs of queries whose temporaries stay in the processor's cache."""
+    return [slice(start, start + QUERY_BLOCK) for start in range(0, count, QUERY_BLOCK)]
