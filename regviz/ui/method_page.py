@@ -34,7 +34,9 @@ def show_page(page: Page, below: Callable[[Mount], None] | None = None) -> None:
     if not workspace.presenting:
         with st.sidebar:
             show_data_picker(workspace, view, inputs)
-            show_settings(workspace, view.settings, inputs)
+            generating = inputs.source and inputs.data.generated and view.generator
+            shown = generating.settings if generating else ()
+            show_settings(workspace, [s for s in view.settings if s not in shown], inputs)
             show_data_details(workspace, view, inputs)
     # Fixed places, so that a message coming or going never remounts the panel.
     message_place, panel_place = st.container(key="messages"), st.container(key="stage")

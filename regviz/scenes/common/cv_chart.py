@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.methods.cross_validation import CVCurve
 from regviz.panel import marks
+from regviz.panel.axes import Axis
 from regviz.panel.colors import INK
 from regviz.panel.marks import Mark
 from regviz.panel.shapes import band, xy
@@ -22,6 +23,15 @@ def cv_marks(curve: CVCurve, color: str, places: np.ndarray | None = None) -> li
         marks.dots(simplest, INK, size=7, symbol="square"),
         marks.label(simplest | {"text": ["1 SE"]}, side="top center", size=12, clear=8),
     ]
+
+
+def cv_axis(title: str, *curves: CVCurve) -> Axis:
+    """An error axis, logarithmic where the worst error would flatten the rest."""
+    scores = np.concatenate([curve.score for curve in curves])
+    errors = np.concatenate([curve.se for curve in curves])
+    log = bool(scores.max() > 6 * scores.min() > 0)
+    low = np.maximum(scores - errors, scores / 2)
+    return Axis.around(title, low, scores + errors, pad=0.16, log=log)
 
 
 def cv_jumps(curve: CVCurve) -> dict[str, float]:

@@ -1,0 +1,141 @@
+"""Bias and variance: what each penalty trades, by simulation."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from regviz.arrays import Floats
+from regviz.experiments.shrinkage import ErrorCurves, bias_variance
+from regviz.panel import marks
+from regviz.panel.axes import Axis
+from regviz.panel.colors import BIAS, INK, MUTED, VARIANCE
+from regviz.panel.scene import Frame, Scene, Slider, Sweep
+from regviz.panel.shapes import xy
+from regviz.panel.text import number
+from regviz.panel.tiles import Chart
+from regviz.scenes.common.controls import SEED, noise_setting
+from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.page import View
+from regviz.scenes.common.settings import Choice, Number
+from regviz.scenes.ridge_lasso.shared import COLORS, lambda_stops
+
+TRUTH = Choice(
+    "coefficients",
+    "True coefficients",
+    "sparse",
+    {"sparse": "Sparse: 2 matter", "dense": "Dense: all do"},
+)
+ROWS = Number("rows", "Rows", 50, 5, 500)
+PREDICTORS = Number("predictors", "Predictors", 20, 2, 50)
+NOISE = noise_setting(2.0)
+CORRELATION = Number("correlation", "Correlation", 0.2, 0.0, 0.99, 0.1)
+PARTS = ("bias²", "variance", "test MSE")
+
+MATHS = r"""
+Over repeated training sets, the expected squared error on a new row splits into three parts:
+
+$$\mathbb{E}\big(y - \hat f(x)\big)^2 = \underbrace{\big(\mathbb{E}\hat f(x) - f(x)\big)^2}_{\text{bias}^2}
++ \underbrace{\operatorname{Var}\hat f(x)}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}}$$
+
+Least squares (λ = 0) has no bias but the most variance. A little penalty removes variance faster
+than it adds bias, so the test error falls before it rises.
+
+Here 200 training sets are drawn and each is fitted at 100 λs; read-outs between those are
+interpolated. The average over new rows is exact. Both truths have the same $\sum \beta_j^2$. The
+lasso tends to win when few predictors matter, and ridge when all do.
+"""
+
+
+def build(inputs: Inputs) -> Scene:
+    result = bias_variance(
+        inputs[TRUTH] == "sparse",
+        inputs[ROWS],
+        inputs[PREDICTORS],
+        inputs[NOISE],
+        inputs[CORRELATION],
+        inputs[SEED],
+    )
+    methods = {"ridge": result.ridge, "lasso": result.lasso}
+    stops = lambda_stops(result.ridge.lambdas, result.lasso.lambdas)
+    stops = stops[stops >= stops[-1] / 1e6]
+    x = Axis.around("λ", stops, pad=0.02, log=True)
+    flat = max(curves.test_mse[-1] for curves in methods.values())
+    worst = max(curves.test_mse.max() for curves in methods.values())
+    y = Axis("Mean squared error", (0, 1.12 * min(worst, 3 * flat)))
+    lowest = {name: curves.test_mse.min() for name, curves in methods.items()}
+    winner = min(lowest, key=lowest.__getitem__)
+    verdict = (
+        f"At its best λ, ridge reaches a test MSE of {number(lowest['ridge'], 3)} and the lasso "
+        f"{number(lowest['lasso'], 3)}: {'ridge' if winner == 'ridge' else 'the lasso'} wins here."
+    )
+
+    def frames(at: Sweep) -> Iterator[Frame]:
+        parts = {name: _parts(curves, at["lambda"]) for name, curves in methods.items()}
+        for i, lam in enumerate(at["lambda"]):
+            shapes, readouts = {"marker": y.upright(lam)}, {}
+            for name, values in parts.items():
+                shapes[name] = xy(lam, values[2, i])
+                shapes[f"{name} parts"] = xy([lam, lam], values[:2, i])
+                for part, value in zip(PARTS, values[:, i], strict=True):
+                    readouts[f"{name.capitalize()} {part}"] = f"{value:,.2f}"
+            yield Frame(shapes, readouts, message=verdict)
+
+    def chart(name: str) -> Chart:
+        curves, color = methods[name], COLORS[name]
+        lambdas = np.union1d(stops[[0, -1]], curves.lambdas)
+        bias, variance, test = _parts(curves, lambdas)
+        left, right = x.at(0.03), x.at(0.98)
+        variance_tag = xy(left, min(_parts(curves, stops[:1])[1, 0], y.at(0.8)), text="Variance")
+        best = xy(curves.best, lowest[name], text=f"best {number(lowest[name], 3)}")
+        drawn = [
+            marks.line(x.level(result.irreducible), MUTED, width=1, dash="dot"),
+            marks.label(
+                xy(x.at(0.3), result.irreducible, text="Noise σ²"),
+                MUTED,
+                side="bottom center",
+                size=12,
+            ),
+            marks.line(xy(lambdas, bias), BIAS, dash="dash", name="Bias²"),
+            marks.label(xy(right, bias[-1], text="Bias²"), BIAS, side="top left"),
+            marks.line(xy(lambdas, variance), VARIANCE, dash="dashdot", name="Variance"),
+            marks.label(variance_tag, VARIANCE, side="bottom right"),
+            marks.line(xy(lambdas, test), color, width=3.5, name="Test MSE"),
+            marks.label(xy(right, test[-1], text="Test MSE"), color, side="top left"),
+            marks.line("marker", color, width=1.5),
+            marks.dots(f"{name} parts", MUTED, size=8),
+            marks.dots(name, color, size=12, drags=("lambda", None)),
+            marks.dots(best, INK, size=10, symbol="diamond-open"),
+            marks.label(best, side="bottom left", size=12, clear=6),
+        ]
+        about = f"Variance falls and squared bias rises with λ. Test error is lowest at λ = {number(curves.best, 3)}."
+        return Chart(name, name.capitalize(), x, y, drawn, about)
+
+    table = pd.concat([pd.DataFrame(vars(c)).assign(method=name) for name, c in methods.items()])
+    jumps = {f"Best for {name}": curves.best for name, curves in methods.items()}
+    return Scene(
+        [chart(name) for name in methods],
+        [Slider("lambda", "λ", stops, methods[winner].best, jumps, play=True)],
+        frames,
+        readouts={
+            f"{name.capitalize()} {part}": color
+            for name in methods
+            for part, color in zip(PARTS, (BIAS, VARIANCE, COLORS[name]), strict=True)
+        },
+        tables=lambda _: {"Error curves": table},
+    )
+
+
+def _parts(curves: ErrorCurves, lambdas: Floats) -> Floats:
+    parts = curves.bias_squared, curves.variance, curves.test_mse
+    return np.array([np.interp(np.log(lambdas), np.log(curves.lambdas), part) for part in parts])
+
+
+VIEW = View(
+    "bias-variance",
+    "Bias and variance",
+    "A penalty trades variance for bias. Which method trades better depends on how many predictors truly matter.",
+    build,
+    MATHS,
+    settings=(TRUTH, ROWS, PREDICTORS, NOISE, CORRELATION, SEED),
+)

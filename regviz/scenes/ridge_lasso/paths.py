@@ -1,0 +1,264 @@
+"""Paths: every coefficient of ridge and of the lasso against λ, over the CV curves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from regviz.arrays import Floats, Ints
+from regviz.methods.shrinkage import CrossValidator, shrinkage_problem
+from regviz.methods.shrinkage_path import Path
+from regviz.panel import marks
+from regviz.panel.axes import Axis
+from regviz.panel.colors import MUTED, SERIES, fade
+from regviz.panel.marks import Mark
+from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
+from regviz.panel.shapes import apart, strokes, xy
+from regviz.panel.text import clipped, number
+from regviz.panel.tiles import Chart, Sheet
+from regviz.scenes.common.controls import FOLDS, SEED, folds_of, linear_generator
+from regviz.scenes.common.cv_chart import cv_axis, cv_marks
+from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.page import View
+from regviz.scenes.common.scatter import model_recipe
+from regviz.scenes.common.settings import Choice
+from regviz.scenes.ridge_lasso.shared import (
+    COLORS,
+    SHRINKAGE_STOPS,
+    coefficient_table,
+    fitted_table,
+    lambda_stops,
+    require_varying,
+    score_lookup,
+)
+
+AXIS = Choice("axis", "Horizontal axis", "lambda", {"lambda": "λ", "shrinkage": "Shrinkage"})
+UNITS = Choice(
+    "units",
+    "Coefficients",
+    "standardised",
+    {"standardised": "Standardised", "original": "Original units"},
+)
+MOST_TERMS = 30
+LABELLED = 5
+LABEL_GUTTER = 0.36
+READOUTS = ("λ", "non-zeros", "df", "training MSE", "CV MSE")
+
+MATHS = r"""
+Both methods pay for large coefficients. The predictors are centred and divided by their population
+SD first, and the intercept is free:
+
+$$\text{ridge: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j \beta_j^2 \qquad
+\text{lasso: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j |\beta_j|$$
+
+Ridge has the closed form $(X^\top X + \lambda I)^{-1} X^\top y$, and its effective degrees of
+freedom are $\sum_j d_j^2 / (d_j^2 + \lambda)$ for the singular values $d_j$ of $X$. A ridge
+coefficient may cross zero but does not stay there. The lasso's path is straight between *knots*,
+where a predictor enters or leaves; its degrees of freedom count the independent predictors in use.
+
+The two λs are in different units, so *shrinkage*, $\lVert\beta(\lambda)\rVert /
+\lVert\beta(0)\rVert$ in each method's own norm, is the fairer axis. The band is ± 1 standard error
+of the CV error. The one-SE choice is the largest λ whose error is within that of the minimum.
+"""
+
+
+class Side:
+    """One method along the slider, whose places are λs or shrinkages."""
+
+    def __init__(
+        self, name: str, path: Path, validator: CrossValidator, stops: Floats, inputs: Inputs
+    ) -> None:
+        self.name, self.title, self.color = name, name.capitalize(), COLORS[name]
+        self.path, self.stops = path, stops
+        self.by_shrinkage = inputs[AXIS] == "shrinkage"
+        self.standardised = inputs[UNITS] == "standardised"
+        self.curve = validator.at(self.at(stops).lambdas)
+        self.scores = score_lookup(validator, self.curve)
+        knots = path.knots["lambda"].to_numpy(dtype=float)
+        knots = path.at(knots).shrinkage if self.by_shrinkage and len(knots) else knots
+        self.bends = np.union1d(stops, knots[(knots > stops.min()) & (knots < stops.max())])
+        self.lines = self.coefficients(self.at(self.bends))
+
+    def at(self, places: Floats) -> Path:
+        return self.path.at(self.path.lambda_at(places) if self.by_shrinkage else places)
+
+    def coefficients(self, fits: Path) -> Floats:
+        return fits.beta if self.standardised else fits.coef.to_numpy()
+
+    def jumps(self) -> dict[str, float]:
+        chosen = {"min": self.curve.best, "1 SE": self.curve.one_se}
+        return {
+            f"{self.title} {name}": self.stops[np.argmax(self.curve.grid == value)]
+            for name, value in chosen.items()
+        }
+
+    def path_marks(self, shown: Ints, names: list[str], x: Axis, y: Axis) -> list[Mark]:
+        """``shown`` lists the terms to draw, the largest first."""
+        drawn = [
+            marks.line(
+                strokes(self.bends, self.lines[:, shown[LABELLED:]].T), fade(MUTED, 0.6), width=1.2
+            )
+        ]
+        start = -1 if self.by_shrinkage else 0
+        heights = apart(self.lines[start, shown[:LABELLED]], y.limits, room_for=12)
+        for term, height, color in zip(shown, heights, SERIES, strict=False):
+            tag = xy(self.bends[start], height, text=clipped(names[term], 11))
+            drawn += [
+                marks.line(xy(self.bends, self.lines[:, term]), color, width=2.2, name=names[term]),
+                marks.label(tag, color, side="middle left", size=12, clear=2),
+            ]
+        return [
+            *drawn,
+            marks.line("marker", self.color, width=1.5),
+            marks.dots(self.name, self.color),
+        ]
+
+
+def build(inputs: Inputs) -> Scene:
+    model = inputs.model()
+    require_varying(model.y, model.spec.target)
+    problem = shrinkage_problem(model.X, model.y, folds_of(inputs), inputs[SEED])
+    names, key = list(model.X.names), inputs[AXIS]
+    by_shrinkage = key == "shrinkage"
+    stops = (
+        SHRINKAGE_STOPS
+        if by_shrinkage
+        else lambda_stops(problem.ridge.lambdas, problem.lasso.lambdas)
+    )
+    ridge = Side("ridge", problem.ridge, problem.ridge_cv, stops, inputs)
+    lasso = Side("lasso", problem.lasso, problem.lasso_cv, stops, inputs)
+    sides = ridge, lasso
+    sizes = np.maximum(abs(ridge.lines).max(axis=0), abs(lasso.lines).max(axis=0))
+    shown = np.argsort(-sizes, kind="stable")[:MOST_TERMS]
+    shown_names = [names[term] for term in shown]
+
+    x = _place_axis(stops, by_shrinkage)
+    units = "Standardised coefficient" if ridge.standardised else "Coefficient"
+    y = Axis.around(units, ridge.lines[:, shown], lasso.lines[:, shown], zero_line=True)
+    error = cv_axis("CV MSE", ridge.curve, lasso.curve)
+    tiles: list[Chart | Sheet] = []
+    for side in sides:
+        about = f"A line for each {side.name} coefficient, falling to zero as λ grows."
+        drawn = side.path_marks(shown, names, x, y)
+        tiles.append(
+            Chart(side.name, f"{side.title} coefficients", replace(x, title=""), y, drawn, about)
+        )
+        drawn = [
+            *cv_marks(side.curve, side.color, stops),
+            marks.line("error marker", side.color, width=1.5),
+            marks.dots(f"{side.name} error", side.color, size=11, drags=(key, None)),
+        ]
+        about = f"Held-out error against λ, lowest at λ = {number(side.curve.best)}."
+        tiles.append(
+            Chart(
+                f"{side.name}_cv", f"{side.title} cross-validation, ± 1 SE", x, error, drawn, about
+            )
+        )
+    tiles.append(Sheet("table", "Coefficients", ["", "Ridge", "Lasso"]))
+
+    def frames(at: Sweep) -> Iterator[Frame]:
+        fits = [side.at(at[key]) for side in sides]
+        values = [side.coefficients(fit)[:, shown] for side, fit in zip(sides, fits, strict=True)]
+        scores = [side.scores(fit.lambdas) for side, fit in zip(sides, fits, strict=True)]
+        for i, place in enumerate(at[key].tolist()):
+            shapes = {"marker": y.upright(place), "error marker": error.upright(place)}
+            readouts = {}
+            for side, fit, value, score in zip(sides, fits, values, scores, strict=True):
+                shapes[side.name] = xy([place] * len(shown), value[i], text=shown_names)
+                shapes[f"{side.name} error"] = xy(place, score[i])
+                readouts |= _readouts(side, fit, i, score[i], len(names))
+            columns = [map(number, value[i].tolist()) for value in values]
+            yield Frame(shapes, readouts, {"table": list(zip(shown_names, *columns, strict=True))})
+
+    def fitted(values: Values) -> dict[str, Path]:
+        return {side.name: side.at(np.array([values[key]])) for side in sides}
+
+    def recipes(values: Values) -> list[Recipe]:
+        return [
+            model_recipe(inputs, model, name, lam=float(fit.lambdas[0]))
+            for name, fit in fitted(values).items()
+        ]
+
+    def tables(values: Values) -> dict[str, pd.DataFrame]:
+        fits = fitted(values)
+        return {
+            "Coefficients": coefficient_table(fits),
+            "CV curves": pd.concat(
+                [
+                    side.curve.to_frame()
+                    .rename_axis("lambda")
+                    .reset_index()
+                    .assign(method=side.name)
+                    for side in sides
+                ]
+            ),
+            "Lasso knots": problem.lasso.knots,
+            "Fitted rows": fitted_table(
+                model.rows,
+                model.y,
+                {name: fit.predict(model.X)[:, 0] for name, fit in fits.items()},
+            ),
+        }
+
+    jumps = ridge.jumps() | lasso.jumps()
+    slider = Slider(
+        key, "Shrinkage by λ" if by_shrinkage else "λ", stops, jumps["Lasso 1 SE"], jumps, play=True
+    )
+    notes = [*model.notes, *lasso.curve.notes]
+    if len(shown) < len(names):
+        notes.append(
+            f"Shown: the {len(shown)} largest of {len(names):,} coefficients. The download has all."
+        )
+    return Scene(
+        tiles,
+        [slider],
+        frames,
+        layout=("ridge lasso table", "ridge_cv lasso_cv table"),
+        widths=(9, 9, 5.4),
+        heights=(4, 3),
+        readouts={f"{side.title} {name}": side.color for side in sides for name in READOUTS},
+        notes=notes,
+        tables=tables,
+        recipes=recipes,
+    )
+
+
+def _readouts(side: Side, fit: Path, i: int, score: float, terms: int) -> dict[str, str]:
+    texts = [
+        number(fit.lambdas[i]),
+        f"{fit.nonzero[i]} of {terms}",
+        f"{fit.df[i]:.3g}" if fit.df[i] > 0.01 else "0",
+        number(fit.training_mse[i]),
+        number(score),
+    ]
+    # On the shrinkage axis, λ takes the place of the count that says least about this method.
+    spare = "λ" if not side.by_shrinkage else "non-zeros" if side.name == "ridge" else "df"
+    return {
+        f"{side.title} {name}": text
+        for name, text in zip(READOUTS, texts, strict=True)
+        if name != spare
+    }
+
+
+def _place_axis(stops: Floats, by_shrinkage: bool) -> Axis:
+    """The slider's range, with room at the left for the lines' names."""
+    if by_shrinkage:
+        ticks = {value: f"{value:g}" for value in (1, 0.75, 0.5, 0.25, 0)}
+        return Axis("Shrinkage ‖β(λ)‖ ÷ ‖β(0)‖", (1 + LABEL_GUTTER, -0.04), ticks=ticks)
+    used = Axis("λ", (stops[0], stops[-1]), log=True)
+    return replace(used, limits=(used.at(-LABEL_GUTTER), used.at(1.04)))
+
+
+VIEW = View(
+    "paths",
+    "Paths",
+    "As λ grows, ridge shrinks every coefficient smoothly, while the lasso sets them to exactly zero one by one.",
+    build,
+    MATHS,
+    settings=(AXIS, UNITS, FOLDS, SEED),
+    generator=linear_generator(predictors=12, rows=60, noise=2.5),
+    example="credit",
+)
