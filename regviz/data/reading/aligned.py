@@ -23,7 +23,8 @@ def with_tabs(data: bytes, head: Sequence[str]) -> bytes:
     rows = [line for line in rows if _count_values(line) > usual / 2]
     borders = _borders(rows)
     counts = {len(_TOKEN.findall(line)) for line in rows}
-    in_columns = bool(borders) and len(borders) + 1 >= usual
+    padded = any("  " in line for line in rows) or len(set(map(len, rows))) == 1
+    in_columns = padded and bool(borders) and len(borders) + 1 >= usual
     uniform = counts == {len(borders) + 1}
     out = io.BytesIO()
     for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"):

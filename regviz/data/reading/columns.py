@@ -195,8 +195,9 @@ class _Converter:
             strays = _some(places, len(rows))
             if name in self.forced and len(rows) == total:
                 raise InputError(f"“{name}” holds no {noun}s, only {strays}. Choose another type.")
-            many = len(rows) > max(1, MOST_STRAYS * total) or len(rows) == total
-            if many and name not in self.forced:
+            if len(rows) == total:
+                return False
+            if len(rows) > max(1, MOST_STRAYS * total) and name not in self.forced:
                 self.grid.notes.append(
                     f"Kept “{name}” as text, since it holds {counted(len(rows), 'value')} that "
                     f"cannot be read as a {noun}: {strays}. Choose its type to convert the rest."

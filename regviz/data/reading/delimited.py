@@ -12,13 +12,12 @@ import pyarrow.compute as pc
 
 from regviz.arrays import Ints
 from regviz.data.reading.aligned import with_tabs
+from regviz.data.reading.footer import TAIL_ROWS, count_footer
 from regviz.data.reading.grid import Cells, Grid, at_lines, is_text
 from regviz.data.reading.layout import (
     HEAD_ROWS,
-    TAIL_ROWS,
     Layout,
     Row,
-    count_footer,
     find_layout,
     layout_notes,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from regviz.arrays import Ints, Mask
 from regviz.errors import InputError, counted, listed
 
-Cells = pa.ChunkedArray
+Cells: TypeAlias = pa.ChunkedArray
 """One column: text, or numbers or dates where the file leaves no doubt."""
 
 
@@ -45,7 +46,7 @@ class Grid:
         kept = [j for j, c in enumerate(self.columns) if names[j] or c.null_count < len(c)]
         if not kept or not len(self.columns[0]):
             raise InputError(
-                "The file has a header but no rows of data. Add rows, or choose another header line."
+                "The file has a header but no rows of data. Add rows, or change the header line."
             )
         if empty := len(names) - len(kept):
             self.notes.append(f"Skipped {counted(empty, 'empty column')} without a name.")

@@ -13,7 +13,7 @@ _MOST_CATEGORIES = 10_000
 
 
 def merge_spellings(cells: Cells) -> tuple[Cells, list[str]]:
-    """Give labels that differ only in case or spacing their commonest spelling; list the changes."""
+    """Give labels that differ only in case or spacing their commonest spelling, and say how."""
     counts = pc.value_counts(cells.drop_null())
     if len(counts) > _MOST_CATEGORIES:
         return cells, []

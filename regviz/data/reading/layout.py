@@ -1,4 +1,4 @@
-"""Where the table lies among a file's rows: titles, the header, units and footnotes."""
+"""Where the table starts among a file's rows: titles, the header and a row of units."""
 
 import re
 from collections import Counter
@@ -13,16 +13,13 @@ Row = list[str]
 """A row's trimmed cells."""
 
 HEAD_ROWS = 300
-TAIL_ROWS = 60
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|```")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*[%°µ²³$€£].*|\w{1,4}/\w{1,4}|in \w+|(?i:[kmcdn]?[gmlsjwva]|k?pa|hpa|k?hz|kwh"
     r"|lbs?|ft|in|mph|mpg|hp|cc|sec|min|h|hrs?|hours|days|yrs?|years|deg ?[cf]?|pp[mb]|usd|eur|gbp"
     r"|units?|count)"
 )
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt)( ?\(.*\))?:?")
-_STATISTIC = re.compile(r"(?i)(mean|average|median|min|max|sd|std|stdev|count):?")
-_FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\b ?:|[*†©]+ ?[^\W\d]|\(\d+ rows?|\[\d+ rows")
+_DETAIL = re.compile(r"(?i).*:|(data )?source|title|author|(exported|created|generated)( \w+)?")
 
 
 @dataclass(frozen=True)
@@ -63,28 +60,11 @@ def find_layout(rows: Sequence[Row], lines: Sequence[int], header_line: int | No
     width = max(len(names), _usual_length(body))
     if header is None:
         width = max([width, *map(extent, body)])
-    labels = [row[0] for row in body]
-    if 0 < len(names) == width - 1 == max(map(extent, body), default=0) - 1:
-        # R writes no name above its row names.
-        names = ["", *names] if len(set(labels)) == len(labels) and names[0] else names
+    one_short = 0 < len(names) == width - 1 and any(extent(row) == width for row in body)
+    labels = {row[0] for row in body if len(row) == width}
+    if one_short and names[0] and len(labels) == len(body):
+        names = ["", *names]  # R writes no name above its row names
     return Layout(header, first, width, names, _column_kinds(body))
-
-
-def count_footer(rows: Sequence[Row], layout: Layout) -> int:
-    """How many of these last rows are blank lines, footnotes or totals."""
-    end = len(rows)
-    while end:
-        start = end
-        while start and any(rows[start - 1]):
-            start -= 1
-        narrow = all(extent(row) <= layout.width / 2 for row in rows[start:end])
-        if 0 < start < end and narrow and all(_starts_with_word(row) for row in rows[start:end]):
-            end = start
-        elif _is_footer(rows[end - 1], rows[: end - 1], layout):
-            end -= 1
-        else:
-            break
-    return len(rows) - end
 
 
 def layout_notes(
@@ -97,6 +77,11 @@ def layout_notes(
         notes.append(f"Skipped {counted(len(above), 'line')} above the table: {_shown(above)}.")
     if layout.header is None:
         notes.append("The table has no header, so its columns are numbered.")
+    elif layout.names[:1] == [""] and rows[layout.header][0]:
+        notes.append(
+            "The header is one name short, so the first column is taken for row names. If instead "
+            "some values hold the separator, put quotation marks around them."
+        )
     notes += [
         f"Skipped line {lines[i]:,}, under the header, which holds no data: {_shown([rows[i]])}."
         for i in range(top + 1, layout.first)
@@ -150,7 +135,7 @@ def _column_kinds(body: Sequence[Row]) -> dict[int, Kind]:
     return kinds
 
 
-def _tally(row: Row, kinds: dict[int, Kind]) -> tuple[int, int]:
+def tally(row: Row, kinds: dict[int, Kind]) -> tuple[int, int]:
     """How many cells fit their column of numbers or dates, and how many do not."""
     seen = [(kind_of(row[j]), kind) for j, kind in kinds.items() if j < len(row)]
     values = sum(found == kind or (found, kind) == ("number", "date") for found, kind in seen)
@@ -162,13 +147,13 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
     kinds, width = _column_kinds(body), max(map(extent, body))
 
     def is_data(row: Row) -> bool:
-        values, words = _tally(row, kinds)
+        values, words = tally(row, kinds)
         return values > 0 and (values > words or (values == words and extent(row) >= width))
 
     def is_names(row: Row) -> bool:
         filled = sum(map(bool, row))
         wide = filled >= max(min(2, width), width / 2) or (width == 2 and extent(row) == 2)
-        return wide and not is_data(row) and (not kinds or _tally(row, kinds)[1] > 0)
+        return wide and not is_data(row) and (not kinds or tally(row, kinds)[1] > 0)
 
     first = next((i for i in used if is_data(rows[i])), None)
     if first is None:
@@ -176,9 +161,9 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
         return header, header + 1
     # Details of an export, such as “Rows, 392”, can pass for data above the true header.
     for i in used[:20]:
-        if i > first and is_names(rows[i]) and not _tally(rows[i], kinds)[0]:
+        if i > first and is_names(rows[i]) and not tally(rows[i], kinds)[0]:
             unheaded = not any(is_names(rows[k]) for k in range(first))
-            details = all(_starts_with_word(rows[k]) for k in used if k < i)
+            details = all(starts_with_word(rows[k]) for k in used if k < i)
             later = next((k for k in used if k > i and is_data(rows[k])), None)
             if later and details and (unheaded or not any(rows[i - 1])):
                 first = later
@@ -191,7 +176,7 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
         if is_names(last) and extent(last) in (width, width + (last[0] == "#")):
             return first - 1, first  # a header written as a comment
         while first and extent(rows[first - 1]) > 1 and len(rows[first - 1]) >= width:
-            if _tally(rows[first - 1], kinds)[1] or is_comment(rows[first - 1]):
+            if tally(rows[first - 1], kinds)[1] or is_comment(rows[first - 1]):
                 break
             first -= 1  # data whose numbers are all missing
         return None, first
@@ -201,10 +186,10 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
         aligned = extent(upper) == width and len(set(upper[:width])) == width
         if aligned and _is_units(lower, kinds):
             return header - 1, header + 1
-        if aligned and _tally(lower, kinds)[1] == 1 and not upper[0].endswith(":"):
+        if aligned and tally(lower, kinds)[1] == 1 and not _DETAIL.fullmatch(upper[0]):
             header -= 1  # the lower row is data with a stray word
     under = rows[header + 1]
-    skip = header + 1 < first and _tally(under, kinds)[1] > 0 and _is_units(under, kinds)
+    skip = header + 1 < first and tally(under, kinds)[1] > 0 and _is_units(under, kinds)
     rule = all(re.fullmatch(r"[-=:+]*", cell) for cell in under)
     return header, header + 1 + (skip or rule)
 
@@ -224,37 +209,15 @@ def _has_numbers_for_names(row: Row, body: list[Row], kinds: dict[int, Kind]) ->
     below = [other[j] for other in body if other is not row for j in places if j < len(other)]
     if numbers == list(range(len(numbers))) and len(numbers) >= len(row) - (not row[0]):
         return len(numbers) > 3 or (len(numbers) > 1 and not any(map(str.isdigit, below)))
-    if not all(1700 <= number <= 2100 for number in numbers):
-        return False
     steps = {abs(b - a) for a, b in pairwise(numbers)}
+    if not all(1700 <= number <= 2100 for number in numbers):
+        # Doses or wavelengths: evenly spaced whole numbers after a word, above fractions.
+        even = len(numbers) > 2 and len(steps) == 1 and 0 not in steps
+        return even and starts_with_word(row) and sum(map(str.isdigit, below)) < len(below) / 4
     alike = sum(bool(re.fullmatch("[12][0-9]{3}", cell)) for cell in below)
     regular = steps in ({1}, {5}, {10}) and (len(numbers) > 2 or alike < len(below))
     return regular or (not alike and 0 not in steps and any(below))
 
 
-def _starts_with_word(row: Row) -> bool:
+def starts_with_word(row: Row) -> bool:
     return kind_of(next(filter(None, row), "")) == "word"
-
-
-def _is_footer(row: Row, before: Sequence[Row], layout: Layout) -> bool:
-    cells = [cell for cell in row if cell]
-    if not cells:
-        return True
-    labels = [cell for cell in cells if kind_of(cell) == "word"]
-    if labels and _TOTAL.fullmatch(labels[0]) and (len(labels) == 1 or labels[0] == cells[0]):
-        # A label that also turns up among the data is a category.
-        return bool(before) and not any(labels[0] in other for other in before)
-    if _STATISTIC.fullmatch(cells[0]) and before:
-        # “Average” may be a rating, unless it stands apart or among numbers.
-        above = next(filter(None, before[-1]), "")
-        if not above or _TOTAL.fullmatch(above) or row.index(cells[0]) in layout.kinds:
-            return True
-    values, words = _tally(row, layout.kinds)
-    short = extent(row) < layout.width
-    if (is_comment(row) or _FOOTNOTE.match(cells[0])) and (short or words or not values):
-        return True
-    if not layout.kinds or not _starts_with_word(row) or values >= max(words, 1):
-        return False
-    prose = len(cells[0].split()) > 4 or ": " in cells[0]
-    apart = bool(before) and not any(before[-1])
-    return prose or apart or words > 1 or (words > 0 and short)

@@ -1,17 +1,16 @@
 """From a path, bytes or an open file to a table."""
 
-import math
 import os
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
 import pandas as pd
 
 from regviz.data.reading.columns import convert
 from regviz.data.reading.decoding import as_utf8
 from regviz.data.reading.delimited import read_delimited
+from regviz.data.reading.footer import summary_row_notes
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.limits import MAX_BYTES, check_size
 from regviz.data.reading.options import ReadOptions
@@ -46,7 +45,7 @@ def read_table(source: Source, options: ReadOptions | None = None, **overrides: 
     converted = convert(grid, options, how.get("separator", "\t"))
     if not options.types:
         _require_numbers(converted.frame, grid.notes)
-    grid.notes += _summary_row_notes(converted.frame, grid)
+    grid.notes += summary_row_notes(converted.frame, grid)
     return Table(
         converted.frame,
         tuple(grid.notes),
@@ -100,24 +99,3 @@ def _require_numbers(frame: pd.DataFrame, notes: list[str]) -> None:
             "The table has no column of numbers, so there is nothing to model. Check the "
             f"separator and the decimal mark, or add a numeric column.{near_miss}"
         )
-
-
-def _summary_row_notes(frame: pd.DataFrame, grid: Grid) -> list[str]:
-    """Point out a last row that holds the other rows' totals or means without saying so."""
-    numeric = (column.to_numpy() for _, column in frame.items() if column.dtype.kind in "if")
-    fits, seen = {"totals": len(frame) > 4, "means": len(frame) > 4}, 0
-    for values in numeric:
-        last, others = values[-1], values[:-1][np.isfinite(values[:-1])].astype(float)
-        if np.isfinite(last) and len(others) and others.min() < others.max():
-            seen, mean = seen + 1, (others / len(others)).sum()
-            # Each number may have been rounded for display.
-            fits["totals"] &= math.isclose(mean, last / len(others), rel_tol=1e-3)
-            fits["means"] &= math.isclose(mean, last, rel_tol=1e-3)
-        if not any(fits.values()):
-            break
-    return [
-        f"The last row, {grid.place(len(frame) - 1)}, holds the {name} of the rows above it. "
-        "Exclude it if it is not data."
-        for name, fit in fits.items()
-        if fit and seen > (name == "means")
-    ]

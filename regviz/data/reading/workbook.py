@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from regviz.data.reading.footer import TAIL_ROWS, count_footer
 from regviz.data.reading.grid import Cells, Grid
-from regviz.data.reading.layout import HEAD_ROWS, TAIL_ROWS, count_footer, find_layout, layout_notes
+from regviz.data.reading.layout import HEAD_ROWS, find_layout, layout_notes
 from regviz.data.reading.limits import check_shape, check_size
 from regviz.data.reading.options import ReadOptions
 from regviz.data.reading.spellings import kind_of
