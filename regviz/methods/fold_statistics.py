@@ -86,7 +86,7 @@ class Table:
         """A square R with RᵀR = the products of these rows, by QR, which squares nothing."""
         root = np.zeros((self.width, self.width))
         for part in row_blocks(len(rows), min(self.width, 100)):
-            root = np.linalg.qr(np.vstack([root, self.take(rows[part])]), mode="r")
+            root[:] = np.linalg.qr(np.vstack([root, self.take(rows[part])]), mode="r")
         return root
 
 
@@ -144,7 +144,7 @@ class FoldStatistics:
         squares = products.diagonal(axis1=1, axis2=2)
         # A nudge the size of the rounding error lets dependent columns through.
         nudge = 16 * width * EPSILON * np.where(squares > 0, squares, EPSILON**2)
-        roots = np.linalg.cholesky(products + nudge[:, :, None] * np.eye(width)).mT
+        roots = np.asarray(np.linalg.cholesky(products + nudge[:, :, None] * np.eye(width)).mT)
         roots *= squares[:, None, :] > 0
         for fold in np.flatnonzero(roots[:, -1, -1] ** 2 < NEAR_PERFECT * squares[:, -1]):
             roots[fold] = self.table.root(np.flatnonzero(self.labels == fold))
@@ -184,7 +184,7 @@ class FoldStatistics:
 def from_gram(matrix: Floats, xty: Floats, yty: float, rows: int) -> Standardised:
     """The problem with these ZᵀZ, Zᵀy and yᵀy, taken as already centred and scaled."""
     gram = TallGram(matrix[None], xty[None], np.array([float(rows)]))
-    values, vectors, weights = gram.spectrum()
+    values, vectors, weights = gram.spectrum(onto=None)
     root = np.sqrt(values)[:, :, None] * vectors.mT
     explained = times(root, times(vectors, weights / np.where(values > 0, values, 1.0)))
     left_over = np.sqrt(max(yty - (explained**2).sum(), 0.0))

@@ -20,20 +20,29 @@ class TallGram:
     xty: Floats
     rows: Floats
 
-    def times(self, vectors: Floats) -> Floats:
-        return times(self.matrix, vectors)
+    @property
+    def image_size(self) -> int:
+        return self.matrix.shape[1]
 
-    def column(self, terms: Ints) -> Floats:
-        """One column of each problem's ZᵀZ."""
+    def image(self, terms: Ints) -> Floats:
+        """A vector that stands for one term of each problem: here its column of ZᵀZ."""
         return self.matrix[np.arange(len(terms)), terms]
 
-    def spectrum(self) -> tuple[Floats, Floats, Floats]:
-        """Eigenvalues d, eigenvectors V (as columns) and VᵀZᵀy. Null directions are all zeros."""
+    def correlate(self, image: Floats) -> Floats:
+        """ZᵀZβ, from the sum of the terms' images weighted by β."""
+        return image
+
+    def inner(self, images: Floats, terms: Ints, image: Floats) -> Floats:
+        """The products of the terms behind (batch, slots) ``images`` with one more term."""
+        return images[np.arange(len(terms)), :, terms]
+
+    def spectrum(self, onto: Floats | None) -> tuple[Floats, Floats, Floats]:
+        """Eigenvalues, eigenvectors V (or ``onto``·V) and VᵀZᵀy. Null directions are all zeros."""
         values, vectors = np.linalg.eigh(self.matrix)
         values = _without_rounding(values, self.rows)
         varies = self.matrix.diagonal(axis1=1, axis2=2) > 0
         vectors *= varies[:, :, None] & (values > 0)[:, None, :]
-        return values, vectors, times(vectors.mT, self.xty)
+        return values, vectors if onto is None else onto @ vectors, times(vectors.mT, self.xty)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,32 +61,41 @@ class WideGram:
 
     @property
     def xty(self) -> Floats:
-        return self._correlate(self.y)
+        return self.correlate(self._centred(self.y))
 
-    def times(self, vectors: Floats) -> Floats:
-        return self._correlate((vectors * self.scale) @ self.x.T)
+    @property
+    def image_size(self) -> int:
+        return len(self.y)
 
-    def column(self, terms: Ints) -> Floats:
-        return self._correlate(self.x.T[terms] * self.scale[np.arange(len(terms)), terms, None])
+    def image(self, terms: Ints) -> Floats:
+        """Here a term's image is its column of Z, with zeros for the rows of other problems."""
+        return self._centred(self.x.T[terms] * self.scale[np.arange(len(terms)), terms, None])
 
-    def spectrum(self) -> tuple[Floats, Floats, Floats]:
-        values = np.zeros((len(self.rows), int(self.rows.max())))
-        vectors = np.zeros((*values.shape, self.x.shape[1]))
+    def correlate(self, image: Floats) -> Floats:
+        products = image @ self.x
+        products *= self.scale
+        return products
+
+    def inner(self, images: Floats, terms: Ints, image: Floats) -> Floats:
+        return times(images, image)
+
+    def spectrum(self, onto: Floats | None) -> tuple[Floats, Floats, Floats]:
+        values, weights = np.zeros((2, len(self.rows), int(self.rows.max())))
+        vectors = np.zeros((*(self.scale if onto is None else onto).shape[:2], values.shape[1]))
         for i, member in enumerate(self.member):
-            z = self.x[member]
-            z -= z.mean(axis=0)
+            z, y = self.x[member], self.y[member]
+            z -= np.full(len(z), 1 / len(z)) @ z
             z *= self.scale[i]
             d, u = np.linalg.eigh(z @ z.T)
             d = values[i, : len(z)] = _without_rounding(d[None], self.rows[i : i + 1])[0]
-            np.matmul((u / np.sqrt(np.where(d > 0, d, np.inf))).T, z, out=vectors[i, : len(z)])
-        return values, vectors.mT, times(vectors, self.xty)
+            u /= np.sqrt(np.where(d > 0, d, np.inf))
+            np.matmul(z.T if onto is None else onto[i] @ z.T, u, out=vectors[i, :, : len(z)])
+            weights[i, : len(z)] = d * ((y - y.mean()) @ u)
+        return values, vectors, weights
 
-    def _correlate(self, values: Floats) -> Floats:
-        """Zᵀv, for one value v per row."""
+    def _centred(self, values: Floats) -> Floats:
         mean = (values * self.member).sum(axis=1) / self.rows
-        products = ((values - mean[:, None]) * self.member) @ self.x
-        products *= self.scale
-        return products
+        return (values - mean[:, None]) * self.member
 
 
 Gram = TallGram | WideGram

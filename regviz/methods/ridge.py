@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,8 +24,9 @@ class RidgeSolution:
     weights: Floats
 
     @classmethod
-    def of(cls, gram: Gram) -> RidgeSolution:
-        return cls(*gram.spectrum())
+    def of(cls, gram: Gram, onto: Floats | None = None) -> RidgeSolution:
+        """With (batch, rows, terms) ``onto``, ``coef`` gives ``onto``·β in place of β."""
+        return cls(*gram.spectrum(onto))
 
     def coef(self, lambdas: Floats) -> Floats:
         """(batch, λs, terms)."""
@@ -33,10 +34,6 @@ class RidgeSolution:
         return (
             self.weights[:, None, :] / (values[:, None, :] + lambdas[:, None])
         ) @ self.vectors.mT
-
-    def projected(self, z: Floats) -> RidgeSolution:
-        """The solution whose ``coef`` gives z·β, for z of shape (batch, rows, terms)."""
-        return replace(self, vectors=z @ self.vectors)
 
     def df(self, lambdas: Floats) -> Floats:
         values = self.values[self.values > 0]
@@ -57,7 +54,7 @@ class RidgeSolution:
     def grid(self, count: int) -> Floats:
         """From a fit that is all but least squares to one that is all but flat."""
         values = self.values[self.values > 0] if self.values.any() else np.ones(1)
-        return np.geomspace(min(values.min() / 100, 0.1), 100 * values.max(), count)
+        return np.logspace(min(np.log10(values.min()) - 2, -1), np.log10(values.max()) + 2, count)
 
     def lambda_at(self, shrinkage: Floats) -> Floats:
         lambdas = np.where(shrinkage > 0, 0.0, np.inf)
@@ -92,7 +89,7 @@ def leave_one_out(
     rows, kept = len(y), solution.values[0] > 0
     values = solution.values[0, kept]
     unit = np.ptp(y) or 1.0
-    to_orthonormal = whole.scale[0, :, None] * solution.vectors[0][:, kept] / np.sqrt(values)
+    to_orthonormal = (solution.vectors[0] * whole.scale.T)[:, kept] / np.sqrt(values)
     along = solution.weights[0, kept] / np.sqrt(values) / unit
     penalty = np.maximum(lambdas, EPSILON**2 * values.min(initial=1.0))
     given_up = np.vstack([1 / (1 + values[:, None] / penalty), np.ones(len(lambdas))])

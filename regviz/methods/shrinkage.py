@@ -42,9 +42,13 @@ GRID_SIZE = 100
 class CrossValidator:
     """Held-out error at any λ. ``lambdas`` is the default grid, the same as the path's."""
 
-    lambdas: Floats = field(repr=False)
+    _grid: Callable[[int], Floats] = field(repr=False)
     _curve: Callable[[Floats], CVCurve] = field(repr=False)
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def lambdas(self) -> Floats:
+        return self._grid(GRID_SIZE)
 
     def at(self, lambdas: ArrayLike | None = None) -> CVCurve:
         """The curve, without refitting. Only ridge's leave-one-out reads the rows again."""
@@ -68,6 +72,12 @@ class Paths:
         gram = self._whole.gram
         return Path(lasso_grid(gram, GRID_SIZE), LassoSolution.of(gram), self._whole, self._encoder)
 
+    @property
+    def eigenvalues(self) -> Floats:
+        """Those of ZᵀZ, one for each term, largest first. A singular one has exact zeros."""
+        values = np.sort(self._ridge.values[0])[::-1]
+        return np.pad(values, (0, len(self._encoder.terms)))[: len(self._encoder.terms)]
+
     @cached_property
     def _ridge(self) -> RidgeSolution:
         return RidgeSolution.of(self._whole.gram)
@@ -84,8 +94,8 @@ class ShrinkageProblem(Paths):
     @cached_property
     def ridge_cv(self) -> CrossValidator:
         if self._leave_one_out:
-            return CrossValidator(self.ridge.lambdas, self._ridge_leave_one_out)
-        return CrossValidator(self.ridge.lambdas, _refitted(RidgeSolution, self._statistics))
+            return CrossValidator(self._ridge_grid, self._ridge_leave_one_out)
+        return CrossValidator(self._ridge_grid, _refitted(RidgeSolution, self._statistics))
 
     @cached_property
     def lasso_cv(self) -> CrossValidator:
@@ -102,8 +112,11 @@ class ShrinkageProblem(Paths):
                     f"rows (seed {self._seed}), each predicted from all the others. The standard "
                     "error includes that sampling."
                 )
-        grid = lasso_grid(self._whole.gram, GRID_SIZE)
+        grid = partial(lasso_grid, self._whole.gram)
         return CrossValidator(grid, _refitted(LassoSolution, statistics), tuple(notes))
+
+    def _ridge_grid(self, count: int) -> Floats:
+        return self._ridge.grid(count)
 
     def _ridge_leave_one_out(self, lambdas: Floats) -> CVCurve:
         table = self._statistics.table
@@ -192,7 +205,7 @@ def _refitted(method: type[Solution], statistics: FoldStatistics) -> Callable[[F
     if len(statistics.sizes) < 2:
         raise InputError('Cross-validation needs folds. Give a count of 2 or more, or "loo".')
     parts = statistics.training_parts()
-    fitted = method.of(parts.gram).projected(parts.score_z)
+    fitted = method.of(parts.gram, onto=parts.score_z)
     return partial(_fold_curve, parts, fitted, statistics.sizes)
 
 
