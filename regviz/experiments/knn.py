@@ -7,12 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats, Ints
+from regviz.data.generators import TRUTHS
 from regviz.errors import InputError
 from regviz.methods.knn import Weights, k_grid, knn
 from regviz.methods.knn.fit import checked_ks
 from regviz.methods.knn.line import lines_of
 
 Truth = Callable[[Floats], Floats]
+
+RACE_TRUTHS: dict[str, Truth] = {**TRUTHS, "wavy": lambda x: TRUTHS["wavy"](x) + x}
+"""Truths for ``knn_against_linear``. A line needs a trend to find, or kNN never loses to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +97,7 @@ def knn_bias_variance(
 
 def knn_against_linear(
     truth: Truth,
-    rows: int = 50,
+    rows: int = 100,
     noise: float = 0.3,
     ks: ArrayLike | None = None,
     dimensions: int = 20,

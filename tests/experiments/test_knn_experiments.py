@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from regviz.data.generators import TRUTHS
-from regviz.experiments.knn import knn_against_linear, knn_bias_variance
+from regviz.experiments.knn import RACE_TRUTHS, knn_against_linear, knn_bias_variance
 from regviz.methods.knn import knn
 
 
@@ -22,7 +22,7 @@ def test_the_parts_add_up_to_the_error_of_the_fan(weights):
 
 def test_the_race_matches_plain_fits_to_the_same_samples():
     truth, rng, ks = TRUTHS["mild"], np.random.default_rng(0), [1, 7]
-    result = knn_against_linear(truth, noise=0, ks=ks, dimensions=4, repeats=2)
+    result = knn_against_linear(truth, rows=50, noise=0, ks=ks, dimensions=4, repeats=2)
     errors = []
     for _ in range(2):
         x, new = rng.uniform(-1, 1, (2, 4, 50)).mT[..., :3]
@@ -34,5 +34,5 @@ def test_the_race_matches_plain_fits_to_the_same_samples():
 
 
 def test_knn_wins_only_on_a_curve_in_few_dimensions():
-    assert knn_against_linear(TRUTHS["linear"]).knn_loses_at == 1
-    assert 3 <= knn_against_linear(TRUTHS["wavy"]).knn_loses_at <= 20
+    linear, mild, wavy = (knn_against_linear(truth).knn_loses_at for truth in RACE_TRUTHS.values())
+    assert 1 == linear < mild < wavy < 20

@@ -4,6 +4,7 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.methods.knn import k_grid, knn, knn_cv, knn_training_error
+from regviz.methods.knn.search import Search, quickest
 from tests.shared_files import expected, reference_data
 
 
@@ -98,6 +99,26 @@ def test_steps_are_the_predictions(k, tied):
     steps, at = knn(x, y, k).steps(), np.random.default_rng(1).uniform(-7, 7, 200)
     wanted = [slow_predict(x, y, query, [k])[0] for query in at]
     np.testing.assert_allclose(steps.levels[steps.breaks.searchsorted(at)], wanted, atol=1e-12)
+
+
+@pytest.mark.parametrize("spread", [1, 1e-7])
+@pytest.mark.parametrize(
+    ("method", "rows", "columns", "width"),
+    [
+        ("scan", 500, 3, 200),
+        ("scan", 20_000, 3, 2_000),
+        ("sieve", 20_000, 9, 50),
+        ("tree", 20_000, 2, 5),
+    ],
+)
+def test_every_search_is_exact_even_in_tight_clusters(method, rows, columns, width, spread):
+    points = spread * sample(rows, columns, tied=False)[0] + np.arange(rows)[:, None] % 2
+    assert quickest(rows, columns, width)[0] == method
+    queries = points[:20] + spread / 3
+    distance = np.linalg.norm(points - queries[:, None], axis=2)
+    found, positions = Search(points).nearest(queries, width)
+    np.testing.assert_allclose(found, np.sort(distance)[:, :width], rtol=1e-10)
+    np.testing.assert_allclose(found, np.take_along_axis(distance, positions, 1), rtol=1e-12)
 
 
 def test_training_error_runs_from_nothing_to_the_variance():

@@ -16,13 +16,13 @@ from regviz.methods.cross_validation import (
 )
 from regviz.methods.knn.fit import checked_ks, is_line, knn
 from regviz.methods.knn.line import lines_of, query_blocks
-from regviz.methods.knn.space import site_labels, space_of, tree_pays
+from regviz.methods.knn.search import quickest
+from regviz.methods.knn.space import site_labels, space_of
 from regviz.methods.knn.weights import Weights, check_weights
 from regviz.methods.scaling import sample_rows
 
-# About a second of searching, in units of one coordinate compared.
-SEARCH_BUDGET = 2_000_000_000
-FEWEST_SCORED = 200
+SEARCH_NANOSECONDS = 600_000_000
+FEWEST_SCORED = 500
 MOST_SCORED = 50_000
 ROWS_PER_PASS = 500_000
 
@@ -110,13 +110,8 @@ def knn_training_error(
 
 def _affordable(x: Floats, ks: Ints) -> int:
     """How many rows can be scored within the budget."""
-    rows, columns = x.shape
-    depth = int(ks.max())
-    if tree_pays(rows, columns) and 20 * depth < rows:
-        cost = (depth + 20) * 100 * 2 ** (columns / 2)
-    else:
-        cost = rows * (columns + 8) + 60 * depth
-    return int(np.clip(SEARCH_BUDGET / cost, FEWEST_SCORED, MOST_SCORED))
+    cost = quickest(*x.shape, int(ks.max()))[1]
+    return int(np.clip(SEARCH_NANOSECONDS / cost, FEWEST_SCORED, MOST_SCORED))
 
 
 def _curve_over_rows(ks: Ints, squares: Floats, rows: int) -> CVCurve:

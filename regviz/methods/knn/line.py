@@ -38,40 +38,44 @@ class Lines:
         sizes = self.sizes[self.offsets.searchsorted(positions, "right") - 1].astype(float)
         slack = tie_limit(0.0, np.abs(queries))
 
-        def left_excess(start: Ints, k: int) -> tuple[Floats, Floats]:
-            """How much further the row at ``start`` is than the row k on, and what is a tie."""
-            right = self.x[k:].take(start) - queries
-            return queries - self.x.take(start) - right, RELATIVE_TIE * right + slack
+        def excess(left: Floats, right: Floats) -> tuple[Floats, Floats]:
+            """How much further the left row is than the right one, and how much is still a tie."""
+            reach = right - queries
+            return queries - left - reach, RELATIVE_TIE * reach + slack
 
         result = np.empty((len(ks), len(queries)))
-        start, previous = positions.copy(), 0
-        has_tied = False
-        for total, k in zip(result, ks.tolist(), strict=True):
+        starts = np.empty(result.shape, dtype=np.intp)
+        start, previous, may_tie = positions, 0, False
+        for i, k in enumerate(ks.tolist()):
             # The window grows leftwards by at most k − previous rows: bisect, leaning left on ties.
             for bit in reversed(range((k - previous).bit_length())):
-                excess, tolerance = left_excess(start - (1 << bit), k)
-                start -= (excess <= tolerance) << bit if bit else excess <= tolerance
+                wider = start - (1 << bit)
+                gap, tie = excess(self.x.take(wider), self.x[k:].take(wider))
+                start = start - ((gap <= tie) << bit if bit else gap <= tie)
                 # Growing row by row meets every tie; a jump may pass over one.
-                has_tied = has_tied or bit > 0 or bool((np.abs(excess) <= tolerance).any())
-            np.subtract(self.running[k:].take(start), self.running.take(start), out=total)
-            if has_tied:
-                excess, tolerance = left_excess(start, k)
-                if (tied := np.flatnonzero(np.abs(excess) <= tolerance)).size:
-                    total[tied] = self._shared_total(start[tied], k)
-            previous = k
+                may_tie = may_tie or bit > 0 or bool((np.abs(gap) <= tie).any())
+            np.subtract(self.running[k:].take(start), self.running.take(start), out=result[i])
+            starts[i], previous = start, k
+        if may_tie:
+            ends = starts + ks[:, None]
+            gap, tie = excess(self.x.take(starts), self.x.take(ends))
+            tied = np.abs(gap) <= tie
+            result[tied] = self._shared_total(starts[tied], ends[tied])
         result /= ks[:, None] if previous <= sizes.min() else np.minimum(ks[:, None], sizes)
         result += self.centre
         return result
 
-    def _shared_total(self, start: Ints, k: int) -> Floats:
+    def _shared_total(self, start: Ints, end: Ints) -> Floats:
         """A window's sum when the runs at its two ends tie, and so share what is left of k."""
-        left, right = self.edges.searchsorted([start, start + k], "right")
+        left, right = self.edges.searchsorted([start, end], "right")
         outer = self.edges[left - 1], self.edges[right]
         inner = self.edges[left], self.edges[np.maximum(left, right - 1)]
         inner_sum = self.running[inner[1]] - self.running[inner[0]]
         tied_sum = self.running[outer[1]] - self.running[outer[0]] - inner_sum
         inner_rows = inner[1] - inner[0]
-        return inner_sum + tied_sum * (k - inner_rows) / (outer[1] - outer[0] - inner_rows)
+        return inner_sum + tied_sum * (end - start - inner_rows) / (
+            outer[1] - outer[0] - inner_rows
+        )
 
 
 def lines_of(samples: Sequence[tuple[Floats, Floats]], largest_k: int) -> Lines:

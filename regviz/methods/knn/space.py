@@ -1,18 +1,17 @@
 """Neighbours in any number of dimensions. Identical rows are searched once, as one site."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
+from regviz.methods.knn.search import Search
 from regviz.methods.knn.weights import Weights, inverse_distance, opens_group
 from regviz.methods.scaling import scaling_of
 
-BLOCK_CELLS = 200_000
+BLOCK_CELLS = 50_000
 MAX_COORDINATE = 1e150
 
 
@@ -20,14 +19,14 @@ MAX_COORDINATE = 1e150
 class Space:
     """Distinct scaled ``points``, with the number of rows at each and the sum of their y.
 
-    ``factor`` turns a row into a point. ``use_tree`` is false where measuring every distance wins.
+    ``factor`` turns a row into a point.
     """
 
     points: Floats
     counts: Ints
     sums: Floats
     factor: Floats
-    use_tree: bool
+    search: Search
 
     def averages(
         self,
@@ -45,9 +44,9 @@ class Space:
         pending, width = np.arange(len(x)), depth + 1 + (leave_out is not None)
         while pending.size:
             width = min(width, len(self.points))
-            cells = max(depth, width if self._searches_tree(width) else len(self.points))
             unfinished = []
-            for rows in np.array_split(pending, min(len(pending), _blocks(len(pending) * cells))):
+            step = 1 + BLOCK_CELLS // max(depth, width)
+            for rows in np.split(pending, range(step, len(pending), step)):
                 own = leave_out and (leave_out[0][rows], leave_out[1][rows])
                 distance, y, cut_short = self._ranked(queries[rows], depth, width, own)
                 if weights == "uniform":
@@ -67,30 +66,6 @@ class Space:
             raise InputError("A row lies too far from the others to measure. Check its units.")
         return queries
 
-    def nearest(self, queries: Floats, width: int) -> tuple[Floats, Ints]:
-        """The distances and sites of the ``width`` nearest points to each query, nearest first."""
-        if self._searches_tree(width):
-            return self._tree.query(queries, range(1, width + 1))
-        from scipy.spatial.distance import cdist
-
-        squares = cdist(queries, self.points, "sqeuclidean")
-        row_starts = np.arange(0, squares.size, len(self.points))[:, None]
-        if 4 * width < len(self.points):
-            sites = squares.argpartition(width, axis=1)[:, :width]
-            sites = np.take_along_axis(sites, squares.take(row_starts + sites).argsort(axis=1), 1)
-        else:
-            sites = squares.argsort(axis=1)[:, :width]
-        return np.sqrt(squares.take(row_starts + sites)), sites
-
-    def _searches_tree(self, width: int) -> bool:
-        return self.use_tree and 20 * width < len(self.points)
-
-    @cached_property
-    def _tree(self) -> Any:
-        from scipy.spatial import KDTree
-
-        return KDTree(self.points, leafsize=48, balanced_tree=False, compact_nodes=False)
-
     def _ranked(
         self, queries: Floats, depth: int, width: int, own: tuple[Ints, Floats] | None
     ) -> tuple[Floats, Floats, Ints]:
@@ -98,7 +73,7 @@ class Space:
 
         Also the queries whose last tie may run on beyond the ``width`` sites that were fetched.
         """
-        distance, sites = self.nearest(queries, width)
+        distance, sites = self.search.nearest(queries, width)
         counts, sums = self.counts.take(sites), self.sums.take(sites)
         opens = opens_group(distance, magnitudes(queries))
         if own:
@@ -129,14 +104,10 @@ def space_of(x: Floats, y: Floats, sites: Ints, standardize: bool) -> Space:
     row_at = np.empty(len(counts), dtype=np.intp)
     row_at[sites] = np.arange(len(x))
     used = counts > 0
-    points = x[row_at[used]]
+    points = x.take(row_at[used], axis=0)
     points *= factor
     sums = np.bincount(sites, y)[used].astype(float, copy=False)
-    return Space(points, counts[used], sums, factor, tree_pays(*points.shape))
-
-
-def tree_pays(points: int, columns: int) -> bool:
-    return columns <= 8 and points > 1_000
+    return Space(points, counts[used], sums, factor, Search(points))
 
 
 def site_labels(x: Floats) -> Ints:
@@ -152,7 +123,3 @@ def site_labels(x: Floats) -> Ints:
 def magnitudes(queries: Floats) -> Floats:
     """The size of each query's coordinates, which sets the rounding in its distances."""
     return np.abs(queries).sum(axis=1, keepdims=True)
-
-
-def _blocks(cells: int) -> int:
-    return 1 + cells // BLOCK_CELLS
