@@ -15,6 +15,7 @@ Rows = Sequence[Sequence[str]]
 class Chart:
     """A plotly figure. With ``z`` it is 3-D; with ``equal``, a unit is as long on x as on y.
 
+    ``stretch`` makes that unit so many times longer on y, to keep shapes true between any units.
     A screen reader hears ``description``, then the sliders and read-outs as they stand.
     """
 
@@ -27,13 +28,14 @@ class Chart:
     z: Axis | None = None
     equal: bool = False
     legend: bool = False
+    stretch: float = 1
 
     def plain(self) -> dict[str, Any]:
         layout: dict[str, Any] = {
             "font": {"size": 13, "color": INK},
             "paper_bgcolor": fade(PAPER, 0),
             "plot_bgcolor": fade(PAPER, 0),
-            "margin": {"l": 56, "r": 12, "t": 8, "b": 42},
+            "margin": {"l": 56, "r": 12, "t": 8, "b": 42 if self.x.title else 22},
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": PAPER, "font": {"color": INK, "size": 13}},
             "showlegend": self.legend,
@@ -45,7 +47,7 @@ class Chart:
                 axis["automargin"] = True
                 axis["title"]["standoff"] = 6
             if self.equal:
-                layout["yaxis"]["scaleanchor"] = "x"
+                layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": self.stretch}
         else:
             axes = {"xaxis": self.x, "yaxis": self.y, "zaxis": self.z}
             layout["margin"] = {"l": 0, "r": 0, "t": 0, "b": 0}
