@@ -67,6 +67,7 @@ class Readings:
 def parse_dates(cells: Cells) -> Readings:
     """Each value by whichever of the usual spellings fits it. Times with a zone become UTC."""
     with suppress(pa.ArrowInvalid):
+        cells[:100].cast(pa.timestamp("us"))  # Arrow is slow to fail on a whole column
         iso = np.asarray(cells.cast(pa.timestamp("us")))
         return Readings(iso, iso)
     distinct = pc.unique(cells)

@@ -29,6 +29,7 @@ from regviz.data.reading.splitting import BLOCK_BYTES, split_lines, split_rows
 from regviz.errors import InputError
 
 _SAMPLE_BYTES = 2**17
+_MOST_HEAD_LINES = 20_000
 # A control character, to split by when each line is one cell.
 _NO_SEPARATOR = "\x1f"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -92,7 +93,8 @@ def _read_grid(
 def _first_lines(data: bytes, header_line: int) -> list[str]:
     head: list[str] = []
     size = filled = 0
-    for line in islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), MAX_ROWS):
+    last = min(header_line, MAX_ROWS) + _MOST_HEAD_LINES
+    for line in islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), last):
         head.append(line)
         if len(head) > header_line and line.strip():
             size, filled = size + len(line), filled + (not line.startswith("#"))

@@ -11,7 +11,14 @@ import pyarrow.compute as pc
 from regviz.arrays import Floats
 from regviz.data.reading.grid import Cells, as_mask, blank_out, matches
 from regviz.data.reading.options import ReadOptions
-from regviz.data.reading.spellings import MINUSES, formatted_number, other_mark, plain_number
+from regviz.data.reading.spellings import (
+    AROUND_DIGITS,
+    BETWEEN_DIGITS,
+    MINUSES,
+    formatted_number,
+    other_mark,
+    plain_number,
+)
 
 MARKS = (".", ",")
 # 1,250 and 1.250 are numbers under either mark. So is $1,250, but dollars take a point.
@@ -79,6 +86,7 @@ def parse_numbers(cells: Cells, mark: str, *, either_mark: bool = False) -> tupl
     """
     if mark == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
         with suppress(pa.ArrowInvalid):
+            _floats(cells[:100], mark)  # Arrow is slow to fail on a whole column
             return _floats(cells, mark), False
     plain = matches(cells, f"[+-]?(?:{plain_number(mark)}|(?i:inf|infinity))")
     values = _floats(blank_out(cells, pc.invert(plain)), mark).copy()
@@ -95,15 +103,16 @@ def parse_numbers(cells: Cells, mark: str, *, either_mark: bool = False) -> tupl
 def _with_ascii_digits(cells: Cells) -> Cells:
     wide = pc.match_substring_regex(cells, "[０-９]")
     return (
-        pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if any(as_mask(wide)) else cells
+        pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if as_mask(wide).any() else cells
     )
 
 
 def _formatted(cells: Cells, mark: str) -> Floats:
     cells = blank_out(cells, pc.invert(matches(cells, formatted_number(mark))))
     negative = as_mask(pc.match_substring_regex(cells, f"^[^0-9]*[({MINUSES}]|[0-9]-"))
-    digits = pc.replace_substring_regex(cells, f"^(?:kr[.]|[^0-9{mark}])+|[^0-9]+$", "")
-    digits = pc.replace_substring_regex(digits, f"[^-+0-9eE{mark}]", "")
+    digits = pc.utf8_trim(pc.replace_substring(cells, "kr.", ""), AROUND_DIGITS)
+    for between in other_mark(mark) + BETWEEN_DIGITS:
+        digits = pc.replace_substring(digits, between, "")
     values = _floats(digits, mark)
     return np.where(negative, -values, values)
 

@@ -7,6 +7,7 @@ from regviz.data.reading.options import WHITESPACE
 from regviz.data.reading.spellings import NUMBER, kind_of
 
 _MARKS = ("\t", ";", "|", ",")
+_MOST_CHARACTERS = 20_000
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -14,7 +15,7 @@ def find_separator(head: Sequence[str]) -> str | None:
     """The separator of a file that starts with these lines, or None if it has one column."""
     if declared := re.fullmatch(r'(?i)"?sep=([\t -!#-~])"?[,;]*', head[0].rstrip("\r\n")):
         return declared[1]
-    filled = [line for line in head if line.strip()]
+    filled = [line[:_MOST_CHARACTERS].rstrip("\r\n") + "\n" for line in head if line.strip()]
     filled = [line for line in filled if not line.startswith(("#", "```"))] or filled
     sample = filled[len(filled) // 3 if len(filled) > 8 else 0 :]
     bare = _QUOTED.sub("q", "".join(filled)).splitlines()
@@ -29,7 +30,7 @@ def find_separator(head: Sequence[str]) -> str | None:
     if len(common) > 1:
         import clevercsv  # slow to import, and most files leave it nothing to decide
 
-        text = "".join(sample[:20])[:20_000].replace("\0", "")
+        text = "".join(sample[:20])[:_MOST_CHARACTERS].replace("\0", "")
         dialect = clevercsv.Detector().detect(text, delimiters=common)
         return dialect.delimiter if dialect and dialect.delimiter in common else common[0]
     if common:
@@ -47,7 +48,8 @@ def _is_spaced(rows: Sequence[str]) -> bool:
 
 def _commas_lie_in_numbers(rows: Sequence[str], head: Sequence[str], has_rival: bool) -> bool:
     def only_in_numbers(line: str) -> bool:
-        return all(NUMBER.fullmatch(cell) for cell in re.split(r"[;|\s]", line) if "," in cell)
+        cells = [cell for cell in re.split(r"[;|\s]", line) if "," in cell]
+        return all(NUMBER.fullmatch(cell) and cell == cell.strip(",") for cell in cells)
 
     if has_rival:
         return sum(map(only_in_numbers, rows[:20])) > 0.75 * len(rows[:20])

@@ -1,6 +1,7 @@
 """How people spell numbers, dates and missing values. Python and Arrow share these patterns."""
 
 import re
+import string
 from typing import Literal
 
 MISSING_ANYWHERE = frozenset(
@@ -14,9 +15,12 @@ MISSING_AMONG_VALUES = frozenset(
     | {"none", "nil", "missing", "n.a.", "n.a", "n.d.", "nd", "#na", "#nv", "-nan"}
 )
 
-CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|kr[.]?|zł|Kč)"
+_SYMBOLS = "€£¥₹₩₽₺₪฿"
+CURRENCY = f"(?:[A-Z]{{0,2}}[$]|[{_SYMBOLS}]|USD|EUR|GBP|CHF|kr[.]?|zł|Kč)"
 SPACES = " \u00a0\u202f\u2009"
 MINUSES = "−–-"
+BETWEEN_DIGITS = SPACES + "'’"
+AROUND_DIGITS = f"{string.ascii_letters}łč{_SYMBOLS}$%()+{MINUSES}{SPACES}"
 EXPONENT = "(?:[eE][+-]?[0-9]+)?"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = f"(?:{'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -36,7 +40,7 @@ def plain_number(mark: str) -> str:
 
 def formatted_number(mark: str) -> str:
     """A number with any sign, brackets, currency, percent sign and thousands separators."""
-    gap, between = f"[{SPACES}]*", f"[{other_mark(mark)}{SPACES}'’]"
+    gap, between = f"[{SPACES}]*", f"[{other_mark(mark)}{BETWEEN_DIGITS}]"
     # Groups of two before the last three digits are the Indian way.
     groups = f"[1-9][0-9]{{0,2}}(?:{between}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
     digits = f"(?:(?:{groups})(?:[{mark}][0-9]*)?|{plain_number(mark)})"

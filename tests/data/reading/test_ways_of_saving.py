@@ -13,7 +13,7 @@ from regviz.data.reading import read_table
 @pytest.fixture(scope="module", params=["credit", "auto"])
 def clean(request):
     path = Path(regviz.data.__file__).parent / "shipped_files" / f"{request.param}.csv"
-    return pd.read_csv(path, float_precision="round_trip")
+    return pd.read_csv(path)
 
 
 def text(frame, **how):
