@@ -16,7 +16,8 @@ from typing import Any
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
-APP = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.headless=true")
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "--server.headless=true")
+APP = (*STREAMLIT, str(ROOT / "app.py"))
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -1,3 +1,3 @@
-import streamlit as st
+from regviz.ui.start_page import show_start
 
-st.title("regviz")
+show_start()

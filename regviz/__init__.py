@@ -8,8 +8,7 @@ from regviz.errors import InputError
 if TYPE_CHECKING:
     from regviz.data.reading import read_table
     from regviz.methods.kde import kde, kde_cv
-    from regviz.methods.knn import knn
-    from regviz.methods.knn_cv import knn_cv
+    from regviz.methods.knn import knn, knn_cv
     from regviz.methods.ols import ols
     from regviz.methods.ransac import ransac
     from regviz.methods.shrinkage import lasso_cv, lasso_path, ridge_cv, ridge_path
@@ -33,8 +32,7 @@ __all__ = [
 _HOMES = {
     "data.reading": ("read_table",),
     "methods.kde": ("kde", "kde_cv"),
-    "methods.knn": ("knn",),
-    "methods.knn_cv": ("knn_cv",),
+    "methods.knn": ("knn", "knn_cv"),
     "methods.ols": ("ols",),
     "methods.ransac": ("ransac",),
     "methods.shrinkage": ("lasso_cv", "lasso_path", "ridge_cv", "ridge_path"),

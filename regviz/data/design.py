@@ -90,6 +90,10 @@ class Encoder:
                 return numbers(frame[factor.column], log=factor.log)
             return codes[factor.column] == position[factor.column][factor.level]
 
+        if all(term == (Factor(term[0].column),) for term in self.terms):
+            plain = frame if tuple(frame.columns) == self.columns else frame[list(self.columns)]
+            if _all_numbers(plain) and _is_usable(x := plain.to_numpy(dtype=float)):
+                return x  # often without a copy; anything wrong is named below
         x = np.empty((len(frame), len(self.terms)), order="F")
         for j, (first, *others) in enumerate(self.terms):
             x[:, j] = values(first)
@@ -218,8 +222,9 @@ def learn_encoder(
 ) -> Encoder:
     levels: dict[str, tuple[str, ...]] = {}
     factors: dict[str, list[Factor]] = {}
+    any_text = not _all_numbers(frame)
     for column in predictors:
-        if column in categorical or is_text(frame[column]):
+        if column in categorical or (any_text and is_text(frame[column])):
             baseline = dict(baselines).get(column)
             levels[column] = tuple(sorted(levels_of(frame[column]), key=lambda v: v != baseline))
             if not levels[column]:
@@ -257,7 +262,7 @@ def numbers(column: pd.Series, *, log: bool = False) -> Floats:
     if column.dtype.kind == "M":
         column = column - pd.Timestamp(0, tz=column.dt.tz and "UTC").as_unit("s")
     if column.dtype.kind == "m":
-        column = column / pd.Timedelta(days=1).as_unit("s")
+        column = column.dt.total_seconds() / 86_400
     try:
         values = column.to_numpy(dtype=float, na_value=np.nan)
     except (ValueError, TypeError) as error:
@@ -297,6 +302,10 @@ def _level_codes(column: pd.Series, levels: tuple[str, ...], unseen_as_baseline:
 def _label(value: object) -> str:
     """Text for a level, the same for 4 and 4.0."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _all_numbers(frame: pd.DataFrame) -> bool:
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes)
 
 
 def _bare_names(count: int) -> list[str]:

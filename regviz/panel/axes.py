@@ -14,6 +14,7 @@ from regviz.panel.colors import GRID, MUTED, fade
 from regviz.panel.shapes import Shape, xy
 
 DAY = 86_400
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 DATE_STEPS = (("YS", "%Y", 365), ("MS", "%b %Y", 30), ("D", "%d %b %Y", 1), ("h", "%d %b %H:%M", 0))
 
 
@@ -71,25 +72,37 @@ class Axis:
             "zeroline": self.zero_line,
             "zerolinecolor": fade(MUTED, 0.6),
             "tickfont": {"size": 12, "color": MUTED},
-            "exponentformat": "power" if self.log or not 1e-2 < abs(ends).max() < 1e9 else "SI",
-            "minexponent": 3 if self.log else 4,
+            "exponentformat": "SI" if 1e-2 < max(map(abs, self.limits)) < 1e9 else "power",
+            "minexponent": 4,
             "hoverformat": ".6~g",
         }
         ticks = _date_ticks(*ends) if self.dates else self.ticks
         if ticks is None and self.log:
-            ticks = _log_ticks(min(ends), max(ends))
+            ticks = log_ticks(*self.limits)
         if ticks is not None:
             layout |= {"tickvals": list(ticks), "ticktext": list(ticks.values())}
         return layout
 
 
-def _log_ticks(low: float, high: float) -> dict[float, str] | None:
-    """Whole numbers in full, where plotly would label the minor ticks with a bare 2 and 5."""
-    if not 0.7 < high - low < 3:
+def log_ticks(low: float, high: float) -> dict[float, str] | None:
+    """Up to six round values, all labelled alike; plotly's own mix 10³ with a bare 2 and 5."""
+    first, last = sorted(np.log10([low, high]))
+    if last - first < 0.7:
         return None
-    steps = (1, 2, 5) if high - low < 2 else (1, 3)
-    values = [s * 10.0**p for p in range(int(np.floor(low)), int(high) + 1) for s in steps]
-    return {value: f"{value:,g}" for value in values}
+    steps = (1, 2, 5) if last - first < 1.8 else (1, 3) if last - first < 3 else (1,)
+    stride = int((last - first) // 6) + 1
+    powers = [p for p in range(int(np.floor(first)), int(last) + 1) if p % stride == 0]
+    values = [(step * 10.0**power, step, power) for power in powers for step in steps]
+    return {
+        v: _round_value(step, power) for v, step, power in values if first <= np.log10(v) <= last
+    }
+
+
+def _round_value(step: int, power: int) -> str:
+    if -3 <= power < 9:
+        thousands = max(power // 3, 0)
+        return f"{step * 10.0 ** (power - 3 * thousands):g}{('', 'k', 'M')[thousands]}"
+    return f"{f'{step}×' if step > 1 else ''}10{str(power).translate(SUPERSCRIPTS)}"
 
 
 def _date_ticks(low: float, high: float) -> dict[float, str]:

@@ -45,7 +45,8 @@ class Chart:
             layout |= {"xaxis": self.x.layout(), "yaxis": self.y.layout()}
             for axis in layout["xaxis"], layout["yaxis"]:
                 axis["automargin"] = True
-                axis["title"]["standoff"] = 6
+                if axis["title"]["text"]:
+                    axis["title"]["standoff"] = 6
             if self.equal:
                 layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": self.stretch}
         else:

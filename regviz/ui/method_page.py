@@ -68,11 +68,12 @@ def _show_heading(workspace: Workspace, page: Page) -> st.delta_generator.DeltaG
     key = "presenting" if workspace.presenting else "heading"
     with st.container(horizontal=True, vertical_alignment="center", key=key):
         st.title(page.title, anchor=False, width="stretch")
+        if workspace.presenting:
+            st.caption("← → step · Space plays · Esc leaves", width="content")
         experiments.show_menu(workspace, page)
         link_place = st.container(horizontal=True, width="content", key="sharing")
         store = partial(setattr, workspace, "presenting")
-        keys = "While presenting: ← and → step, Space plays, Esc leaves."
-        st.toggle("Present", help=keys, **bound("present", workspace.presenting, store))
+        st.toggle("Present", **bound("present", workspace.presenting, store))
     views = {view.title: view for view in page.views}
     if len(views) > 1:
         # The tabs stay empty: one panel below them serves all, and is not rebuilt on a switch.

@@ -16,6 +16,7 @@ ICON = (STATIC / "icon.svg").read_text(encoding="utf-8")
 class Entry:
     address: str
     title: str
+    blurb: str = ""
 
     @property
     def script(self) -> str:
@@ -24,13 +25,17 @@ class Entry:
 
 ENTRIES = (
     Entry("", "regviz"),
-    Entry("linear", "Linear / OLS"),
-    Entry("ridge-lasso", "Ridge vs Lasso"),
-    Entry("knn", "kNN"),
-    Entry("ransac", "RANSAC"),
-    Entry("kde", "KDE"),
-    Entry("data", "Your data"),
-    Entry("compare", "Compare"),
+    Entry("linear", "Linear / OLS", "From a guessed line to a full regression report."),
+    Entry("ridge-lasso", "Ridge vs Lasso", "How a penalty shrinks, and why a diamond selects."),
+    Entry("knn", "kNN", "Average the neighbours, from jagged to flat."),
+    Entry("ransac", "RANSAC", "Find the line that outliers try to hide."),
+    Entry("kde", "KDE", "Choose a bandwidth, and see cross-validation fail."),
+    Entry("data", "Your data", "Upload or paste a table, and every page will use it."),
+    Entry(
+        "compare",
+        "Compare",
+        "Test the methods on the same folds, then predict new rows with the best.",
+    ),
 )
 
 
@@ -39,12 +44,14 @@ def run(scripts: Path) -> None:
     st.html(STYLE)
     if WARM_UP.is_alive():  # two threads importing NumPy at once can each see half of it
         WARM_UP.join()
-    pages = [
-        st.Page(scripts / e.script, title=e.title, url_path=e.address, default=not e.address)
+    pages = st.session_state["pages"] = {
+        e.address: st.Page(
+            scripts / e.script, title=e.title, url_path=e.address, default=not e.address
+        )
         for e in ENTRIES
         if (scripts / e.script).exists()
-    ]
-    st.navigation(pages, position="top").run()
+    }
+    st.navigation(list(pages.values()), position="top").run()
 
 
 def explain_failure(_: Exception) -> bool:

@@ -13,7 +13,7 @@ from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.settings import Choice, Column, Number, Setting
 from regviz.scenes.state.workspace import Workspace
 
-SEGMENT_CHARACTERS = 32
+SEGMENT_CHARACTERS = 36
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _number(setting: Number[Any], tie: dict[str, Any]) -> None:
 
 def _choice(setting: Choice, tie: dict[str, Any]) -> None:
     labels = setting.options
-    if sum(len(label) + 2 for label in labels.values()) <= SEGMENT_CHARACTERS:
+    if sum(len(label) + 5 for label in labels.values()) <= SEGMENT_CHARACTERS:
         st.segmented_control(
             setting.label,
             list(labels),

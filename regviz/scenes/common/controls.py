@@ -12,9 +12,7 @@ from regviz.scenes.common.settings import Choice, Column, Number
 MAX_GENERATED_ROWS = 20_000
 
 SEED = Number("seed", "Seed", 0, 0, 999_999)
-FOLDS = Choice(
-    "folds", "Cross-validation", "10", {"5": "5-fold", "10": "10-fold", "loo": "Leave one out"}
-)
+FOLDS = Choice("folds", "CV folds", "10", {"5": "5", "10": "10", "loo": "Leave one out"})
 TRUTH_LABELS = {"linear": "Linear", "mild": "Mildly curved", "wavy": "Strongly curved"}
 
 

@@ -1,5 +1,7 @@
 """The cross-validation curve, drawn the same way on every page."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regviz.methods.cross_validation import CVCurve
@@ -19,9 +21,9 @@ def cv_marks(curve: CVCurve, color: str, places: np.ndarray | None = None) -> li
         marks.area(band(x, curve.score - curve.se, curve.score + curve.se), color),
         marks.line(xy(x, curve.score), color, name="CV error"),
         marks.dots(lowest, INK, size=10, symbol="diamond-open"),
-        marks.label(lowest | {"text": ["min"]}, side="bottom center", size=12, clear=8),
+        marks.label(lowest | {"text": ["min"]}, side="bottom left", size=12, clear=4),
         marks.dots(simplest, INK, size=7, symbol="square"),
-        marks.label(simplest | {"text": ["1 SE"]}, side="top center", size=12, clear=8),
+        marks.label(simplest | {"text": ["1 SE"]}, side="bottom right", size=12, clear=3),
     ]
 
 
@@ -31,7 +33,8 @@ def cv_axis(title: str, *curves: CVCurve) -> Axis:
     errors = np.concatenate([curve.se for curve in curves])
     log = bool(scores.max() > 6 * scores.min() > 0)
     low = np.maximum(scores - errors, scores / 2)
-    return Axis.around(title, low, scores + errors, pad=0.16, log=log)
+    axis = Axis.around(title, low, scores + errors, pad=0.04, log=log)
+    return replace(axis, limits=(axis.at(-0.2), axis.at(1)))  # the labels go below the curve
 
 
 def cv_jumps(curve: CVCurve) -> dict[str, float]:

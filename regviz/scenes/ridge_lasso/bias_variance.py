@@ -35,8 +35,12 @@ PARTS = ("bias²", "variance", "test MSE")
 MATHS = r"""
 Over repeated training sets, the expected squared error on a new row splits into three parts:
 
-$$\mathbb{E}\big(y - \hat f(x)\big)^2 = \underbrace{\big(\mathbb{E}\hat f(x) - f(x)\big)^2}_{\text{bias}^2}
-+ \underbrace{\operatorname{Var}\hat f(x)}_{\text{variance}} + \underbrace{\sigma^2}_{\text{noise}}$$
+$$
+\mathbb{E}\big(y - \hat f(x)\big)^2 =
+\underbrace{\big(\mathbb{E}\hat f(x) - f(x)\big)^2}_{\text{bias}^2}
++ \underbrace{\operatorname{Var}\hat f(x)}_{\text{variance}}
++ \underbrace{\sigma^2}_{\text{noise}}
+$$
 
 Least squares (λ = 0) has no bias but the most variance. A little penalty removes variance faster
 than it adds bias, so the test error falls before it rises.
@@ -108,7 +112,10 @@ def build(inputs: Inputs) -> Scene:
             marks.dots(best, INK, size=10, symbol="diamond-open"),
             marks.label(best, side="bottom left", size=12, clear=6),
         ]
-        about = f"Variance falls and squared bias rises with λ. Test error is lowest at λ = {number(curves.best, 3)}."
+        about = (
+            "Variance falls and squared bias rises with λ. Test error is lowest at λ = "
+            f"{number(curves.best, 3)}."
+        )
         return Chart(name, name.capitalize(), x, y, drawn, about)
 
     table = pd.concat([pd.DataFrame(vars(c)).assign(method=name) for name, c in methods.items()])
@@ -134,7 +141,8 @@ def _parts(curves: ErrorCurves, lambdas: Floats) -> Floats:
 VIEW = View(
     "bias-variance",
     "Bias and variance",
-    "A penalty trades variance for bias. Which method trades better depends on how many predictors truly matter.",
+    "A penalty trades variance for bias. Which method trades better depends on how many "
+    "predictors truly matter.",
     build,
     MATHS,
     settings=(TRUTH, ROWS, PREDICTORS, NOISE, CORRELATION, SEED),

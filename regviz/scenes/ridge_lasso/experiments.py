@@ -13,10 +13,12 @@ EXPERIMENTS = (
         "and Student. Only the lasso selects variables.",
     ),
     Experiment(
-        "Limit and Rating are almost the same column. How does each method share the effect between them?",
+        "Limit and Rating are almost the same column. How does each method share the effect "
+        "between them?",
         f"{_CREDIT_PATHS}&axis=shrinkage&shrinkage=0.25",
         "Ridge gives the two almost equal coefficients, since squares are smallest when the load "
-        "is shared. The lasso gains nothing by sharing: it gives it all to Rating and leaves Limit at 0.",
+        "is shared. The lasso gains nothing by sharing: it gives it all to Rating and leaves "
+        "Limit at 0.",
     ),
     Experiment(
         "Why can the lasso set a coefficient to exactly zero, when ridge cannot?",

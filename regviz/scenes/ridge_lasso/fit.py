@@ -39,7 +39,9 @@ MATHS = r"""
 The predictor is mapped onto $u \in [-1, 1]$, and $u, u^2, \dots, u^d$ become the columns of a
 linear model:
 
-$$\hat f(x) = \beta_0 + \sum_{j=1}^{d} \beta_j u^j .$$
+$$
+\hat f(x) = \beta_0 + \sum_{j=1}^{d} \beta_j u^j .
+$$
 
 Neighbouring powers are almost the same column, so least squares can follow the noise with huge
 coefficients of opposite sign. Those are just what a penalty charges for. A small λ removes the wild
@@ -77,7 +79,7 @@ def build(inputs: Inputs) -> Scene:
         error.title,
         error.limits,
         np.maximum(training, curve.score.min() / 30),
-        pad=0.02,
+        pad=0,
         log=error.log,
     )
 
@@ -161,7 +163,8 @@ def build(inputs: Inputs) -> Scene:
 VIEW = View(
     "fit",
     "Fit",
-    "Least squares lets a high-degree polynomial chase the noise. A penalty on its coefficients calms it down.",
+    "Least squares lets a high-degree polynomial chase the noise. A penalty on its coefficients "
+    "calms it down.",
     build,
     MATHS,
     settings=(X1, METHOD, FOLDS, DEGREE, SEED),

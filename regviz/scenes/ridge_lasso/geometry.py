@@ -39,8 +39,10 @@ UNIT_REGIONS = {
 MATHS = r"""
 Each penalty is a budget in disguise. For every λ there is an $s$ with the same solution to
 
-$$\min_\beta \mathrm{RSS}(\beta) \quad\text{subject to}\quad \beta_1^2 + \beta_2^2 \le s
-\ \text{ (ridge)} \qquad\text{or}\qquad |\beta_1| + |\beta_2| \le s \ \text{ (lasso)}.$$
+$$
+\min_\beta \mathrm{RSS}(\beta) \quad\text{subject to}\quad \beta_1^2 + \beta_2^2 \le s
+\ \text{ (ridge)} \qquad\text{or}\qquad |\beta_1| + |\beta_2| \le s \ \text{ (lasso)}.
+$$
 
 Around the least-squares point $\hat\beta$, $\mathrm{RSS}(\beta) = \mathrm{RSS}(\hat\beta) +
 (\beta - \hat\beta)^\top X^\top X (\beta - \hat\beta)$, so its contours are ellipses, stretched by
@@ -178,7 +180,10 @@ def _chart(name: str, title: str, x: Axis, y: Axis) -> Chart:
         marks.dots(name, color, size=14),
         marks.label(name, color, side="middle right", clear=9),
     ]
-    about = f"Ellipses of equal RSS around least squares. The {name} solution is where one touches the region."
+    about = (
+        f"Ellipses of equal RSS around least squares. The {name} solution is where one touches "
+        "the region."
+    )
     return Chart(name, title, x, y, drawn, about, equal=True)
 
 
@@ -205,13 +210,17 @@ def _verdict(beta: Floats) -> str:
     if beta.all():
         return "The ellipse touches an edge of the diamond, so the lasso keeps both predictors."
     zero = "β₁" if beta[0] == 0 else "β₂"
-    return f"The ellipse touches a corner of the diamond, so the lasso's {zero} is exactly 0. The disc has no corners."
+    return (
+        f"The ellipse touches a corner of the diamond, so the lasso's {zero} is exactly 0. The "
+        "disc has no corners."
+    )
 
 
 VIEW = View(
     "geometry",
     "Geometry",
-    "A penalty is a budget: the best fit within it lies where an ellipse of equal RSS first touches the region.",
+    "A penalty is a budget: the best fit within it lies where an ellipse of equal RSS first "
+    "touches the region.",
     build,
     MATHS,
     settings=(X1, X2),

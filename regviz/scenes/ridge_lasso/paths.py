@@ -12,7 +12,7 @@ from regviz.arrays import Floats, Ints
 from regviz.methods.shrinkage import CrossValidator, shrinkage_problem
 from regviz.methods.shrinkage_path import Path
 from regviz.panel import marks
-from regviz.panel.axes import Axis
+from regviz.panel.axes import Axis, log_ticks
 from regviz.panel.colors import MUTED, SERIES, fade
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
@@ -51,8 +51,10 @@ MATHS = r"""
 Both methods pay for large coefficients. The predictors are centred and divided by their population
 SD first, and the intercept is free:
 
-$$\text{ridge: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j \beta_j^2 \qquad
-\text{lasso: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j |\beta_j|$$
+$$
+\text{ridge: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j \beta_j^2 \qquad
+\text{lasso: } \min_\beta\ \mathrm{RSS}(\beta) + \lambda \sum_j |\beta_j|
+$$
 
 Ridge has the closed form $(X^\top X + \lambda I)^{-1} X^\top y$, and its effective degrees of
 freedom are $\sum_j d_j^2 / (d_j^2 + \lambda)$ for the singular values $d_j$ of $X$. A ridge
@@ -170,7 +172,7 @@ def build(inputs: Inputs) -> Scene:
                 shapes[side.name] = xy([place] * len(shown), value[i], text=shown_names)
                 shapes[f"{side.name} error"] = xy(place, score[i])
                 readouts |= _readouts(side, fit, i, score[i], len(names))
-            columns = [map(number, value[i].tolist()) for value in values]
+            columns = [[number(v, 3) for v in value[i].tolist()] for value in values]
             yield Frame(shapes, readouts, {"table": list(zip(shown_names, *columns, strict=True))})
 
     def fitted(values: Values) -> dict[str, Path]:
@@ -249,13 +251,16 @@ def _place_axis(stops: Floats, by_shrinkage: bool) -> Axis:
         ticks = {value: f"{value:g}" for value in (1, 0.75, 0.5, 0.25, 0)}
         return Axis("Shrinkage ‖β(λ)‖ ÷ ‖β(0)‖", (1 + LABEL_GUTTER, -0.04), ticks=ticks)
     used = Axis("λ", (stops[0], stops[-1]), log=True)
-    return replace(used, limits=(used.at(-LABEL_GUTTER), used.at(1.04)))
+    return replace(
+        used, limits=(used.at(-LABEL_GUTTER), used.at(1.04)), ticks=log_ticks(*used.limits)
+    )
 
 
 VIEW = View(
     "paths",
     "Paths",
-    "As λ grows, ridge shrinks every coefficient smoothly, while the lasso sets them to exactly zero one by one.",
+    "As λ grows, ridge shrinks every coefficient smoothly, while the lasso sets them to exactly "
+    "zero one by one.",
     build,
     MATHS,
     settings=(AXIS, UNITS, FOLDS, SEED),

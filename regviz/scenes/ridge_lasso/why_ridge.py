@@ -31,7 +31,10 @@ $N(0, \tau^2)$. Then $-2\sigma^2 \log$ of the posterior is $\mathrm{RSS} + (\sig
 \beta_j^2$ plus a constant, so its peak is ridge with $\lambda = \sigma^2/\tau^2$. For one
 standardised predictor with least-squares slope $\hat\beta$,
 
-$$\beta \mid y \ \sim\ N\!\left(\frac{n}{n + \lambda}\,\hat\beta,\ \frac{\sigma^2}{n + \lambda}\right).$$
+$$
+\beta \mid y \ \sim
+N\!\left(\frac{n}{n + \lambda}\,\hat\beta,\ \frac{\sigma^2}{n + \lambda}\right).
+$$
 
 Here $\sigma$ is estimated from the residuals of that one-predictor fit.
 
@@ -171,9 +174,13 @@ def _bell(mean: float, sd: float) -> Shape:
 
 def _verdict(zeros: int, terms: int) -> str:
     if not zeros:
-        return "XᵀX has no zero eigenvalue here, but λ still lifts the small ones, which are where the variance comes from."
+        return (
+            "XᵀX has no zero eigenvalue here, but λ still lifts the small ones, which are where "
+            "the variance comes from."
+        )
     return (
-        f"{zeros:,} of the {terms:,} eigenvalues of XᵀX {'is' if zeros == 1 else 'are'} 0, so least "
+        f"{zeros:,} of the {terms:,} eigenvalues of XᵀX {'is' if zeros == 1 else 'are'} 0, so "
+        "least "
         "squares has no unique answer. Any λ above 0 gives one."
     )
 
@@ -181,7 +188,8 @@ def _verdict(zeros: int, terms: int) -> str:
 VIEW = View(
     "why-ridge",
     "Why ridge",
-    "Ridge is what you believe after a normal prior meets the data, and it makes a singular problem solvable.",
+    "Ridge is what you believe after a normal prior meets the data, and it makes a singular "
+    "problem solvable.",
     build,
     MATHS,
     settings=(X1,),

@@ -1,0 +1,22 @@
+// Notes when each input arrives, and when each change to a chart or sheet has been painted.
+const WATCHED = ".js-plotly-plot, .rv-overlay, .rv-field, .rv-sheet";
+const IGNORED = ".hoverlayer, .draglayer, .modebar-container";
+const probe = (window.probe = { input: 0, paints: [] });
+
+for (const type of ["pointerdown", "pointerup", "input", "keydown"]) {
+  addEventListener(type, (event) => (probe.input = event.timeStamp), true);
+}
+
+let waiting = false;
+new MutationObserver((changes) => {
+  const drawn = ({ target }) => target.closest?.(WATCHED) && !target.closest(IGNORED);
+  if (waiting || !changes.some(drawn)) return;
+  waiting = true;
+  // A message posted from an animation frame arrives once that frame has been rendered.
+  requestAnimationFrame(() => {
+    waiting = false;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => probe.paints.push(performance.now());
+    port2.postMessage(null);
+  });
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["d", "transform", "width"] });

@@ -1,0 +1,1 @@
+"""A class on one server, on loopback, through the protocol that browsers use."""
