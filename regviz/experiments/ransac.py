@@ -119,7 +119,7 @@ def breakdown(
             wanted = as_inputs(design, truth)[1][pool.rows]
         gaps = np.empty((repeats, len(shares)))
         for i, j in np.ndindex(gaps.shape):
-            data = plans[i].at(shares[j])
+            data = plans[i].at(float(shares[j]))
             gaps[i, j] = np.hypot.reduce(fit(data.x, data.y, seed + i).predict(x) - wanted)
         error[method] = np.median(np.abs(gaps), axis=0) / np.sqrt(len(x))
     note = f"Run on a seeded sample of {len(x):,} of the {len(target):,} rows."

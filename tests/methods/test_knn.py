@@ -113,7 +113,7 @@ def test_steps_are_the_predictions(k, tied):
 )
 def test_every_search_is_exact_even_in_tight_clusters(method, rows, columns, width, spread):
     points = spread * sample(rows, columns, tied=False)[0] + np.arange(rows)[:, None] % 2
-    assert quickest(rows, columns, width)[0] == method
+    assert quickest(points.shape, width)[0] == method
     queries = points[:20] + spread / 3
     distance = np.linalg.norm(points - queries[:, None], axis=2)
     found, positions = Search(points).nearest(queries, width)
@@ -126,8 +126,9 @@ def test_training_error_runs_from_nothing_to_the_variance():
     assert knn_training_error(x, y, [1, 60]).score == pytest.approx([0, y.var()])
 
 
-def test_a_sampled_curve_says_so_and_covers_the_exact_one():
-    x, y = sample(1500, 3, tied=False)
+@pytest.mark.parametrize("columns", [1, 3])
+def test_a_sampled_curve_says_so_and_covers_the_exact_one(columns):
+    x, y = sample(1500, columns, tied=False)
     exact, sampled = knn_cv(x, y, [1, 20]), knn_cv(x, y, [1, 20], max_scored=300)
     assert not exact.notes
     assert "300 of the 1,500" in sampled.notes[0]

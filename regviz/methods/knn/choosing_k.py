@@ -56,7 +56,7 @@ def knn_cv(
 
     Where a full search would take more than a second or so, or there are more rows than
     ``max_scored``, a seeded sample of rows is scored against whole training folds. ``notes`` then
-    says so, and ``se`` is the standard error over those rows.
+    says so, and ``se`` includes the error of sampling.
 
     >>> knn_cv([1, 2, 4, 8], [1, 2, 4, 8], folds="loo").best
     1
@@ -70,10 +70,12 @@ def knn_cv(
     grid = np.arange(1, min(training, 100) + 1) if ks is None else checked_ks(ks, rows)
     on_line = is_line(design, weights) and len(sizes) < rows
     if max_scored is None:
-        max_scored = rows if on_line else _affordable(x, grid)
+        max_scored = _affordable_on_line(grid) if on_line else _affordable(x, grid)
     scored = sample_rows(rows, max(max_scored, 2), seed + 1)  # apart from the folds' stream
-    if on_line and len(scored) == rows:
-        curve = curve_from_folds(grid, _line_fold_mse(x[:, 0], target, labels, grid), sizes)
+    scored_sizes = np.bincount(labels[scored], minlength=len(sizes))
+    if on_line and scored_sizes.all():
+        fold_mse = _line_fold_mse(x[:, 0], target, labels, scored, grid)
+        curve = _noting_sample(curve_from_folds(grid, fold_mse, scored_sizes), len(scored), rows)
     else:
         squares = _held_out_errors(x, target, labels, scored, grid, weights, standardize) ** 2
         if len(scored) < rows or len(sizes) == rows:
@@ -110,15 +112,24 @@ def knn_training_error(
 
 def _affordable(x: Floats, ks: Ints) -> int:
     """How many rows can be scored within the budget."""
-    cost = quickest(*x.shape, int(ks.max()))[1]
+    cost = quickest(x.shape, int(ks.max()))[1]
     return int(np.clip(SEARCH_NANOSECONDS / cost, FEWEST_SCORED, MOST_SCORED))
+
+
+def _affordable_on_line(ks: Ints) -> int:
+    """The same for a sliding window, which bisects each gap between one k and the next."""
+    steps = np.log2(2 * np.diff(np.unique(ks), prepend=0)).sum()
+    return int(SEARCH_NANOSECONDS / (5 * steps))
 
 
 def _curve_over_rows(ks: Ints, squares: Floats, rows: int) -> CVCurve:
     scored = squares.shape[1]
     if scored == 1:
         return curve_from_scores(ks, squares[:, 0], np.zeros(len(ks)))
-    curve = curve_from_folds(ks, squares.T, np.ones(scored))
+    return _noting_sample(curve_from_folds(ks, squares.T, np.ones(scored)), scored, rows)
+
+
+def _noting_sample(curve: CVCurve, scored: int, rows: int) -> CVCurve:
     note = f"Scored on a seeded sample of {scored:,} of the {rows:,} rows; the SE allows for that."
     return curve if scored == rows else replace(curve, notes=(note,))
 
@@ -141,20 +152,21 @@ def _held_out_errors(
     return errors
 
 
-def _line_fold_mse(x: Floats, y: Floats, labels: Ints, ks: Ints) -> Floats:
+def _line_fold_mse(x: Floats, y: Floats, labels: Ints, scored: Ints, ks: Ints) -> Floats:
     """The (folds, ks) errors on one predictor. A fold's rows that share an x are one query."""
     order = x.argsort()
     x, y, labels = x[order], y[order] - y.mean(), labels[order]
     unit = np.abs(y).max() or 1.0
     y /= unit
     ascending, place = np.unique(ks, return_inverse=True)
-    sizes = np.bincount(labels)
+    is_scored = np.bincount(scored, minlength=len(x)).astype(bool)[order]
+    sizes = np.bincount(labels[is_scored])
     squares = np.zeros((len(sizes), len(ascending)))
     passes = min(len(sizes), 1 + len(sizes) * len(x) // ROWS_PER_PASS)
     for group in np.array_split(np.arange(len(sizes)), passes):
         kept = [labels != fold for fold in group]
         lines = lines_of([(x[rows], y[rows]) for rows in kept], ascending[-1])
-        held = [np.flatnonzero(~rows) for rows in kept]
+        held = [np.flatnonzero(is_scored & ~rows) for rows in kept]
         rows = np.concatenate(held)
         firsts = np.flatnonzero(np.append(True, (np.diff(x[rows]) != 0) | np.diff(labels[rows])))
         counts = np.diff(firsts, append=len(rows))

@@ -130,7 +130,7 @@ class KNNFit:
     @cached_property
     def _running(self) -> tuple[Floats, float]:
         lines = lines_of([self._sorted], 0)
-        return lines.running, lines.centre
+        return lines.running[lines.offsets[0] :], lines.centre
 
     @cached_property
     def _sites(self) -> Ints:

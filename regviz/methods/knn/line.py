@@ -81,18 +81,21 @@ class Lines:
 def lines_of(samples: Sequence[tuple[Floats, Floats]], largest_k: int) -> Lines:
     """Lay out (x, y) samples, each in ascending order of x, for windows up to ``largest_k``."""
     sizes = np.array([len(x) for x, _ in samples])
-    pad = 2 * largest_k
+    pad = 2 * largest_k + 1
     ends = np.cumsum(sizes + 2 * pad)
     offsets = ends - sizes - pad
     centre = float(samples[0][1].mean())
     all_x, running = np.full(ends[-1], FAR_LEFT), np.zeros(ends[-1] + 1)
     all_y = running[1:]
+    opens = np.zeros(len(all_x), dtype=bool)
     for (x, y), offset, end in zip(samples, offsets, ends, strict=True):
         all_x[offset : end - pad], all_y[offset : end - pad] = x, y - centre
         all_x[end - pad : end] = FAR_RIGHT
-    opens = opens_run(all_x)
+        opens[offset : end - pad] = opens_run(x)
+    repeats = np.count_nonzero(opens) < sizes.sum()
+    opens[offsets - pad] = opens[ends - pad] = True
     edges = np.flatnonzero(np.append(opens, True))
-    if (~opens & (all_x > FAR_LEFT) & (all_x < FAR_RIGHT)).any():
+    if repeats:
         counts = np.diff(edges)
         all_y[:] = np.repeat(np.add.reduceat(all_y, edges[:-1]) / counts, counts)
     return Lines(all_x, running.cumsum(), centre, edges, offsets, sizes)

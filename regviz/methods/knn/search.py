@@ -16,8 +16,9 @@ GUESS_RANK = 16
 BLOCK_CELLS = 500_000
 
 
-def quickest(points: int, columns: int, width: int) -> tuple[Method, float]:
+def quickest(shape: tuple[int, ...], width: int) -> tuple[Method, float]:
     """The search for ``width`` neighbours, and its rough cost in nanoseconds for each query."""
+    points, columns = shape
     costs: dict[Method, float] = {"scan": points * (columns / 3 + 3) + 20 * width}
     if points > max(20 * width, 1_000):
         costs["sieve"] = points * (0.4 + columns / 60) + (width + 30) * (40 + 3 * columns)
@@ -33,7 +34,7 @@ class Search:
 
     def nearest(self, queries: Floats, width: int) -> tuple[Floats, Ints]:
         """The distances and positions of the ``width`` nearest points, nearest first."""
-        method = quickest(*self.points.shape, width)[0]
+        method = quickest(self.points.shape, width)[0]
         if method == "tree":
             return self._tree.query(queries, range(1, width + 1))
         search = self._sieve if method == "sieve" else self._scan

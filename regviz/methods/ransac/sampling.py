@@ -118,7 +118,8 @@ class Pool:
             usable = ~_is_degenerate(r, self.terms)
             samples, r, redrawn = samples[usable], r[usable], redrawn[usable]
         top = r[:, : self.terms]
-        return samples, np.linalg.solve(top[..., :-1], top[..., -1:])[..., 0], redrawn
+        planes = np.linalg.solve(top[..., :-1], top[..., -1:])[..., 0]
+        return samples, planes.astype(float, copy=False), redrawn
 
     def _spanning_draws(self, count: int, size: int, rng: np.random.Generator) -> Ints:
         """Samples drawn row by row, skipping rows that add no direction.
