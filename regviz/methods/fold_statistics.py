@@ -91,7 +91,10 @@ class Table:
 
 
 class FoldStatistics:
-    """Each fold of a table, reduced to at most as many rows as the table has columns."""
+    """Each fold of a table, reduced to ``roots``: no more rows than columns, same products.
+
+    Beside folds of one row each, other rows may be labelled ``NEVER_HELD_OUT``.
+    """
 
     def __init__(self, table: Table, labels: Ints) -> None:
         self.table, self.labels = table, labels
@@ -106,7 +109,7 @@ class FoldStatistics:
         # The products of each fold, and last those of the rows that are never held out.
         self.products = np.zeros((0 if self.wide else folds + 1, width, width))
         if self.sizes.max() > width:
-            self.products[:] = table.products(labels % (folds + 1), folds + 1)
+            self.products[:-1] = table.products(labels, folds)
             self.roots = self._roots_of_products()
             return
         self.roots = self._padded_rows()

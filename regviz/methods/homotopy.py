@@ -8,6 +8,11 @@ from regviz.methods.gram import EPSILON, Gram, times
 
 # Correlations and coefficients below this share of the largest are rounding error.
 NOISE = 1e-13
+# With less of a new term's sum of squares unexplained than this, the updates need more care.
+DELICATE = 1e-5
+# The least unexplained share that lets a term in. Early on, a near twin merely displaces the other
+# one. Below LATE × the first knot the two would stay together, which takes more digits.
+LEAST_TO_SWAP, LEAST_TO_STAY, LATE = 16 * EPSILON, 10_000 * EPSILON, 5e-7
 MOST_KNOTS_PER_TERM = 100
 TINY = float(np.finfo(float).tiny)
 
@@ -29,26 +34,33 @@ class _ActiveSet:
         self.root = np.zeros((*shape, shape[1]))
         self.images = np.zeros((*shape, gram.image_size))
         self.count = np.zeros(shape[0], dtype=np.intp)
-        self.used = 1
+        self.used, self.delicate = 1, False
 
-    def solve(self, by_slot: Floats) -> tuple[Floats, Floats]:
-        """Wb and WᵀWb."""
+    def solve(self, by_slot: Floats) -> Floats:
         root = self.root[:, : self.used, : self.used]
-        half = times(root, by_slot)
-        return half, times(root.mT, half)
+        return times(root.mT, times(root, by_slot))
 
-    def aim(self, correlation: Floats) -> tuple[Floats, Floats]:
-        """The move to least squares, by slot, and the fall in correlation it brings, by term."""
-        move = self.solve(correlation.take(self.place[:, : self.used]))[1]
-        return move, self.gram.correlate(times(self.images[:, : self.used].mT, move))
+    def correlate(self, by_slot: Floats) -> Floats:
+        """ZᵀZβ by term, for β by slot."""
+        return self.gram.correlate(times(self.images[:, : self.used].mT, by_slot))
 
-    def add(self, wanted: Mask, term: Ints, sign: Floats) -> None:
+    def times(self, by_slot: Floats) -> Floats:
+        """ZᵀZβ by slot."""
+        return self.correlate(by_slot).take(self.place[:, : self.used])
+
+    def add(self, wanted: Mask, term: Ints, sign: Floats, least: Floats) -> None:
         """Add a term to each ``wanted`` problem, unless its active terms already span it."""
         image = self.gram.image(term)
-        half, combination = self.solve(self.gram.inner(self.images[:, : self.used], term, image))
+        products = self.gram.inner(self.images[:, : self.used], term, image)
         length = self.gram.inner(image[:, None], term, image)[:, 0]
-        pivot = length - np.vecdot(half, half)
-        rounding = 8 * EPSILON * length * (1 + np.vecdot(combination, combination))
+        combination = self.solve(products)
+        pivot = length - np.vecdot(products, combination)
+        self.delicate = self.delicate or bool((wanted & (pivot < DELICATE * length)).any())
+        if self.delicate:
+            # Orthogonalising twice keeps the errors in W from feeding on each other.
+            combination += self.solve(products - self.times(combination))
+            pivot = length - np.vecdot(2 * products - self.times(combination), combination)
+        rounding = least * length * (1 + np.vecdot(combination, combination))
         (problems,) = (wanted & (pivot > rounding)).nonzero()
         size = pivot[problems] ** -0.5
         slot = (self.sign == 0).argmax(axis=1)[problems]
@@ -84,7 +96,7 @@ def follow_path(gram: Gram) -> tuple[Floats, Floats]:
     batch, terms = correlation.shape
     each, active = np.arange(batch), _ActiveSet(gram, terms)
     level = np.abs(correlation).max(axis=1)
-    noise = NOISE * level + TINY
+    noise, late = NOISE * level + TINY, LATE * level
     # Waiting terms may enter: they are neither active nor known to be spanned by the active ones.
     waiting = np.ones((batch, terms), dtype=bool)
     newest = np.full(batch, -1)
@@ -92,7 +104,8 @@ def follow_path(gram: Gram) -> tuple[Floats, Floats]:
     for _ in range(MOST_KNOTS_PER_TERM * active.place.shape[1]):
         place = active.place[:, : active.used]
         coef, sign = active.coef[:, : active.used], active.sign[:, : active.used]
-        move, fall = active.aim(correlation)
+        move = active.solve(correlation.take(place))
+        fall = active.correlate(move)
         end = correlation - fall
 
         # Each event's place on the piece, as the share of the present λ that is left by then.
@@ -126,7 +139,8 @@ def follow_path(gram: Gram) -> tuple[Floats, Floats]:
         values.append(coef.copy())
         if len(knots) > 1 and not moving.any():
             return np.array(knots).T.copy(), _spread_out(places, values, terms)
-        active.add(entering, term, side.take(chosen))
+        least = np.where(level > late, LEAST_TO_SWAP, LEAST_TO_STAY)
+        active.add(entering, term, side.take(chosen), least)
         newest = np.where(entering, chosen, -1)
         waiting.put(chosen[entering], False)
     raise InputError("The lasso path does not settle. Drop predictors that nearly repeat others.")

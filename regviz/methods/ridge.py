@@ -63,7 +63,7 @@ class RidgeSolution:
         values, weights = self.values[self.values > 0], self.weights[self.values > 0]
         least_squares = weights / values
         pull = (least_squares / self.norm(least_squares) * values) ** 2
-        # Below ε, the shrinkage is inversely proportional to λ, and its square may underflow.
+        # Below ε², the shrinkage is inversely proportional to λ, and its square may underflow.
         wanted = np.maximum(shrinkage[shrinkage > 0], EPSILON**2)
         found = np.zeros(len(wanted))
         # 1/‖β‖ is concave and nearly straight in λ, so Newton's method climbs to the answer.

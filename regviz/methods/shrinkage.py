@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +31,7 @@ from regviz.methods.fold_statistics import (
     from_gram,
 )
 from regviz.methods.lasso import LassoSolution, lasso_grid
+from regviz.methods.lazy import on_first_use
 from regviz.methods.ridge import RidgeSolution, leave_one_out
 from regviz.methods.scaling import sample_rows
 from regviz.methods.shrinkage_path import Path, Solution, as_lambdas
@@ -46,7 +47,7 @@ class CrossValidator:
     _curve: Callable[[Floats], CVCurve] = field(repr=False)
     notes: tuple[str, ...] = ()
 
-    @cached_property
+    @on_first_use
     def lambdas(self) -> Floats:
         return self._grid(GRID_SIZE)
 
@@ -63,11 +64,11 @@ class Paths:
     _whole: Standardised = field(repr=False)
     _encoder: Encoder = field(repr=False)
 
-    @cached_property
+    @on_first_use
     def ridge(self) -> Path:
         return Path(self._ridge.grid(GRID_SIZE), self._ridge, self._whole, self._encoder)
 
-    @cached_property
+    @on_first_use
     def lasso(self) -> Path:
         gram = self._whole.gram
         return Path(lasso_grid(gram, GRID_SIZE), LassoSolution.of(gram), self._whole, self._encoder)
@@ -78,7 +79,7 @@ class Paths:
         values = np.sort(self._ridge.values[0])[::-1]
         return np.pad(values, (0, len(self._encoder.terms)))[: len(self._encoder.terms)]
 
-    @cached_property
+    @on_first_use
     def _ridge(self) -> RidgeSolution:
         return RidgeSolution.of(self._whole.gram)
 
@@ -91,13 +92,13 @@ class ShrinkageProblem(Paths):
     _leave_one_out: bool
     _seed: int
 
-    @cached_property
+    @on_first_use
     def ridge_cv(self) -> CrossValidator:
         if self._leave_one_out:
             return CrossValidator(self._ridge_grid, self._ridge_leave_one_out)
         return CrossValidator(self._ridge_grid, _refitted(RidgeSolution, self._statistics))
 
-    @cached_property
+    @on_first_use
     def lasso_cv(self) -> CrossValidator:
         statistics, notes = self._statistics, []
         if self._leave_one_out:
@@ -135,10 +136,9 @@ def shrinkage_problem(
     """
     design, target = as_inputs(X, y)
     loo = isinstance(folds, str) and folds == "loo"
-    labels = np.zeros(len(target), dtype=np.intp)
-    if folds is not None:
-        checked = fold_labels(len(target), folds, seed)
-        labels = labels if loo else checked
+    labels = None if folds is None else fold_labels(len(target), folds, seed)
+    if labels is None or loo:  # leave-one-out starts from the fit to all rows
+        labels = np.zeros(len(target), dtype=np.intp)
     statistics = FoldStatistics(Table.of(design.x, target), labels)
     return ShrinkageProblem(statistics.whole(), design.encoder, statistics, loo, seed)
 
@@ -150,7 +150,11 @@ def gram_problem(gram: ArrayLike, xty: ArrayLike, yty: float, rows: int) -> Path
     array([[1.5]])
     """
     matrix, vector = np.array(gram, dtype=float), np.array(xty, dtype=float, ndmin=1)
-    if matrix.shape != 2 * vector.shape or not np.isfinite(matrix + vector + yty).all() or rows < 1:
+    if (
+        matrix.shape != 2 * vector.shape
+        or not np.isfinite(np.append(matrix, [*vector, yty])).all()
+        or rows < 1
+    ):
         raise InputError("Give a finite square ZᵀZ, a value of Zᵀy for each column, and rows ≥ 1.")
     encoder = Encoder(tuple((Factor(f"x{j + 1}"),) for j in range(len(vector))), {})
     return Paths(from_gram(matrix, vector, yty, rows), encoder)

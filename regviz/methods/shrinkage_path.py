@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from regviz.data.design import Encoder, Predictors
 from regviz.errors import InputError
 from regviz.methods.fold_statistics import Standardised
 from regviz.methods.lasso import LassoSolution
+from regviz.methods.lazy import on_first_use
 from regviz.methods.ridge import RidgeSolution
 
 Solution = RidgeSolution | LassoSolution
@@ -31,51 +31,51 @@ class Path:
     _problem: Standardised
     _encoder: Encoder
 
-    @cached_property
+    @on_first_use
     def beta(self) -> Floats:
         """The standardised coefficients as a bare (λs, terms) array."""
         return self._solution.coef(self.lambdas)[0]
 
-    @cached_property
+    @on_first_use
     def coef_standardized(self) -> pd.DataFrame:
         """Coefficients for predictors with mean 0 and population SD 1."""
         return self._table(self.beta)
 
-    @cached_property
+    @on_first_use
     def coef(self) -> pd.DataFrame:
         """Coefficients in the predictors' own units."""
         return self._table(self.beta * self._problem.scale)
 
-    @cached_property
+    @on_first_use
     def intercept(self) -> Floats:
         """The intercept that goes with ``coef``."""
         return self._problem.y_mean - self.beta @ (self._problem.mean * self._problem.scale)[0]
 
-    @cached_property
+    @on_first_use
     def df(self) -> Floats:
         """Effective degrees of freedom, not counting the intercept."""
         return self._solution.df(self.lambdas)
 
-    @cached_property
+    @on_first_use
     def nonzero(self) -> Ints:
         return np.count_nonzero(self.beta, axis=1)
 
-    @cached_property
+    @on_first_use
     def budget(self) -> Floats:
         """Σβ² for ridge and Σ|β| for the lasso, on standardised coefficients."""
         return self._solution.budget(self.beta)
 
-    @cached_property
+    @on_first_use
     def shrinkage(self) -> Floats:
         """‖β(λ)‖ ÷ ‖β(0⁺)‖ in the method's own norm; 0 where there is nothing to fit."""
         full = self._solution.norm(self._solution.coef(np.zeros(1))[0, 0])
         return np.minimum(self._solution.norm(self.beta) / (full or 1.0), 1.0)
 
-    @cached_property
+    @on_first_use
     def training_mse(self) -> Floats:
         return self._problem.mse(self.beta @ self._problem.score_z.mT)[0]
 
-    @cached_property
+    @on_first_use
     def knots(self) -> pd.DataFrame:
         """Each ``lambda`` at which a ``variable`` enters or leaves the lasso as λ falls."""
         names = self._encoder.names

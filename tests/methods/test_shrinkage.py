@@ -53,6 +53,8 @@ def hard_design(kind, seed):
         x = np.column_stack([x, x[:, :2], -3 * x[:, 0], x[:, 1] + x[:, 2], np.ones(rows)])
     elif kind == "nearly duplicated":
         x = np.column_stack([x, x + 10.0 ** -rng.integers(3, 13) * rng.normal(size=x.shape)])
+    elif kind == "twins":  # their differences are about as large as the rounding in ZᵀZ
+        x = np.column_stack([x, x + 10 ** -rng.uniform(6, 7.5) * rng.normal(size=x.shape)])
     elif kind == "tied binary":
         x = rng.integers(2, size=(rng.integers(6, 20), rng.integers(4, 40))).astype(float)
         return x, x[:, :3].sum(axis=1) + rng.integers(2, size=len(x))
@@ -66,7 +68,15 @@ def hard_design(kind, seed):
     return x, np.sin(3 * x[:, 0]) + x[:, 1] + 0.3 * rng.normal(size=len(x))
 
 
-HARD = ["duplicated", "nearly duplicated", "tied binary", "correlated", "polynomial", "wide"]
+HARD = [
+    "duplicated",
+    "nearly duplicated",
+    "twins",
+    "tied binary",
+    "correlated",
+    "polynomial",
+    "wide",
+]
 
 
 def optimality_violation(x, y):
@@ -124,7 +134,19 @@ def test_what_lambda_means(fit, slope):
 
 @pytest.mark.parametrize("kind", HARD)
 def test_lasso_is_optimal_on_hard_designs(kind):
-    assert max(optimality_violation(*hard_design(kind, seed)) for seed in range(25)) < 1
+    seeds = [*range(25), 77, 854]  # the last two are hard on rounding errors
+    assert max(optimality_violation(*hard_design(kind, seed)) for seed in seeds) < 1
+
+
+@pytest.mark.parametrize("kind", HARD)
+def test_lasso_folds_match_refitting_on_hard_designs(kind):
+    for seed in range(5):
+        x, y = hard_design(kind, seed)
+        labels, lambdas = np.arange(len(y)) % 5, lasso_path(x, y).lambdas[::9]
+        assert np.isfinite(lasso_cv(x, y, folds="loo").score).all()
+        if kind != "tied binary":  # there the solution is not unique
+            direct = refitted_errors(lasso_path, x, y, lambdas, labels).mean(axis=0)
+            assert_allclose(lasso_cv(x, y, lambdas, folds=labels).score, direct, rtol=1e-4)
 
 
 @pytest.mark.parametrize("kind", ["duplicated", "tied binary", "wide"])
