@@ -60,11 +60,11 @@ class Population:
         return math.sqrt(2) * gamma * np.exp(-gamma) / sd
 
     def standard_noise(self, rows: int, samples: int, seed: int) -> Floats:
-        """(samples, rows) draws of mean 0 and SD 1. More samples leave the earlier ones alone."""
-        rng = np.random.default_rng(seed)
+        """(samples, rows) draws of mean 0 and SD 1. More of either leave the earlier ones alone."""
+        rng, shape = np.random.default_rng(seed), (rows, MAX_SAMPLES)
         if self.noise == "skewed":
-            return (rng.standard_gamma(2.0, (samples, rows)) - 2) / math.sqrt(2)
-        return rng.standard_normal((samples, rows))
+            return (rng.standard_gamma(2.0, shape).T[:samples] - 2) / math.sqrt(2)
+        return rng.standard_normal(shape).T[:samples]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ def sample_fits(
 ) -> tuple[SampledFits, ...]:
     """The experiment at each sample size, with x evenly spaced over ``X_RANGE``.
 
-    All sizes share one draw of noise, which depends on the largest of them.
+    All sizes share one draw of noise, so a size's fits do not depend on which others are asked for.
 
     >>> [fits] = sample_fits(Population("normal"), [8])
     >>> round(fits.normal_theory_coverage("z"), 3)

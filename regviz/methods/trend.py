@@ -23,7 +23,7 @@ def trend(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     held = counts > 0
     at, height = (np.bincount(bins, v)[held] / counts[held] for v in (share, y))
     weights = counts[held] * np.exp(-(((at[:, None] - at) / WIDTH) ** 2) / 2)
-    weights /= weights.sum(axis=1, keepdims=True)
+    weights = weights / weights.sum(axis=1, keepdims=True)
     centre = weights @ at
     offsets = at - centre[:, None]
     spread = (weights * offsets**2).sum(axis=1)

@@ -58,6 +58,11 @@ def test_more_samples_keep_the_earlier_ones():
     assert_allclose(few.slopes, many.slopes[:5])
 
 
+def test_a_size_does_not_depend_on_the_others():
+    [alone], (beside, _) = (sample_fits(Population(), sizes, 20) for sizes in ([10], [10, 40]))
+    assert_allclose(alone.slopes, beside.slopes)
+
+
 def test_bad_input():
     for sizes, samples in ([2], 10), ([], 10), ([10], 0), ([10], 1_001):
         with pytest.raises(InputError):

@@ -24,7 +24,7 @@ SMALLEST_P = 1e-15
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    """Coefficients and their SEs times each term's ``sd``, so that they share the target's units."""
+    """Coefficients and SEs times each term's ``sd``, so that all are in the target's units."""
 
     names: list[str]
     sd: Floats
@@ -46,7 +46,7 @@ class Effects:
         return cls(chosen, sd[kept], estimate[kept], se[kept], len(names), fit.df_residual)
 
     def chart(self, target: str, before: OLSFit | None) -> Chart:
-        """The plot, with crosses for the fit ``before`` rows were excluded. Frames come from ``at``."""
+        """The plot, with crosses for the fit ``before`` rows were excluded."""
         places = np.arange(len(self.names))
         y = Axis("", (len(places) - 0.4, -0.6), ticks=dict(enumerate(map(clipped, self.names))))
         drawn = [
@@ -54,8 +54,9 @@ class Effects:
             marks.line("intervals", OLS, width=3),
             marks.dots(xy(self.estimate, places, text=self.names), OLS, size=9),
         ]
-        earlier = self.sd * [(before.coef if before else {}).get(n, np.nan) for n in self.names]
+        earlier = np.empty(0)
         if before:
+            earlier = self.sd * before.coef.reindex(self.names).to_numpy()
             shape = xy(earlier, places, text=self.names)
             drawn.append(marks.dots(shape, YOURS, size=8, symbol="x-thin", name="With all rows"))
         widest = t_quantile(0.99, self.df) * self.se

@@ -75,7 +75,7 @@ def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
         points = now.points(x_name, y_name, now.drawn)
         crosses = (whole or now).points(x_name, y_name, gone)
         x, y = (
-            Axis.around(name, points[part], crosses[part], *origin, pad=0.09)
+            Axis.around(name, points[part], crosses[part], *origin, pad=0.12)
             for name, part, origin in ((x_name, "x", [0] * (key == "leverage")), (y_name, "y", [0]))
         )
         drawn = [
@@ -96,7 +96,7 @@ def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
 def _row_numbers(points: Shape, color: str, suffix: str) -> Mark:
     text = [f"{row:.0f}{suffix}" for row in points["rows"]]
     return marks.label(
-        xy(points["x"], points["y"], text=text), color, side="top center", size=11, clear=5
+        xy(points["x"], points["y"], text=text), color, side="middle left", size=11, clear=6
     )
 
 

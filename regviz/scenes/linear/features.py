@@ -63,7 +63,9 @@ $x^2, \dots, x^d$ for each numeric predictor; dummies and interactions enter onc
 within one standard error of the minimum. **AIC** and **BIC** charge for each of the $k$ parameters,
 $\sigma$ among them:
 
-$$\mathrm{AIC} = -2\log L + 2k \qquad \mathrm{BIC} = -2\log L + k \log n$$
+$$
+\mathrm{AIC} = -2\log L + 2k \qquad \mathrm{BIC} = -2\log L + k \log n
+$$
 
 The chosen degree is then **refitted on all rows**, and that refit is the curve drawn.
 
@@ -212,9 +214,10 @@ def _verdict(choice: DegreeSelection, degree: int) -> str:
 VIEW = View(
     "features",
     "Transformed features",
-    "Powers, logs and interactions bend the fit. Training error always falls, so something else must choose.",
+    "Powers, logs and interactions bend the fit. Training error always falls, so something else "
+    "must choose.",
     build,
     MATHS,
-    settings=[ALONG, FOLDS],
+    settings=[ALONG, FOLDS, SEED],
     generator=curve_generator("wavy", 40, 0.35),
 )

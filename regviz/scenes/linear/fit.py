@@ -30,7 +30,7 @@ SURFACE = Choice("rss", "RSS as", "contours", {"contours": "Contours", "bowl": "
 REVEAL = Switch("reveal", "Reveal the least-squares line", False)
 
 MOST_RESIDUALS = {"sticks": 300, "squares": 60}
-# With 0 further than this many SDs from the data, the least tilt would throw the line off the chart.
+# With 0 more than this many SDs from the data, a slight tilt would throw the line off the chart.
 FAR_FROM_ZERO = 3
 # The plot's usual width over its height. The chart then keeps that ratio of units on any screen.
 ASPECT = 1.6
@@ -39,7 +39,9 @@ MATHS = r"""
 A line $b_0 + b_1 x$ misses point $i$ by its **residual** $e_i = y_i - b_0 - b_1 x_i$. Least squares
 picks the line with the smallest residual sum of squares, the total area of the squares:
 
-$$\mathrm{RSS}(b) = \sum_i e_i^2 = \lVert Y - Xb \rVert^2$$
+$$
+\mathrm{RSS}(b) = \sum_i e_i^2 = \lVert Y - Xb \rVert^2
+$$
 
 The RSS is a quadratic bowl, so its one lowest point is where the gradient
 $2(X^\top X b - X^\top Y)$ is zero. That gives the **normal equations**
@@ -53,7 +55,7 @@ $\hat y_0 \pm t_{n-2}\,\hat\sigma\sqrt{1 + h}$. Both hold at 95% for each $x_0$ 
 
 
 def build(inputs: Inputs) -> Scene:
-    points = scatter_of(inputs, inputs[X1])
+    points = scatter_of(inputs, inputs[X1], pad=0.12)
     fit = line_fit(points)
     loss = line_loss(fit)
     origin = _origin(loss)
@@ -98,7 +100,7 @@ def build(inputs: Inputs) -> Scene:
         *(fitted_marks(fit, points.x_axis, prediction=True) if inputs[REVEAL] else []),
         marks.line("residuals", fade(YOURS, 0.6), width=1.5)
         if style == "sticks"
-        else marks.area("residuals", fade(YOURS, 0.5), opacity=0.12, outline=1),
+        else marks.area("residuals", YOURS, opacity=0.13, outline=0.8),
         marks.line(
             "line", YOURS, width=3, dash="dash" if inputs[REVEAL] else "solid", name="Yours"
         ),
@@ -128,7 +130,7 @@ def build(inputs: Inputs) -> Scene:
         [chart, rss_map.bowl() if bowl else rss_map.contours()],
         [rss_map.across, rss_map.up],
         frames,
-        widths=(3, 2),
+        widths=(1, 1) if bowl else (3, 2),
         readouts={"Your RSS": YOURS, "Least RSS": OLS},
         notes=notes,
         tables=lambda _: fit_tables(fit, points.rows),
@@ -149,14 +151,14 @@ def _map(points: Scatter, loss: LineLoss, origin: float) -> RSSMap:
     y_sd = float(scaling_of(points.y[:, None]).sd[0])
     x_sd = loss.x_sd or float(np.ptp(points.x_axis.limits))
     tilt = math.copysign(y_sd / x_sd, loss.slope)
-    guess = loss.slope - 0.55 * tilt
+    guess = loss.slope - 0.45 * tilt
     slope = coefficient_slider("slope", "slope", loss.slope, 1.5 * abs(tilt), guess)
     intercept = coefficient_slider(
         "intercept",
         f"intercept at {origin:,.15g}" if origin else "intercept",
         loss.intercept,
         1.5 * math.hypot(y_sd, tilt * loss.x_mean),
-        loss.y_mean + 0.4 * y_sd - slope.default * loss.x_mean,
+        loss.y_mean + 0.15 * y_sd - slope.default * loss.x_mean,
     )
     best = loss.slope, loss.intercept
     return RSSMap(lambda b1, b0: loss.rss(b0, b1), best, slope, intercept, "your line")

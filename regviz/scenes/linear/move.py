@@ -26,7 +26,9 @@ MATHS = r"""
 The fitted values are $\hat Y = HY$ with $H = X (X^\top X)^{-1} X^\top$. Raise one point by 1 and
 the line at that point rises by its **leverage**
 
-$$h_i = \frac1n + \frac{(x_i - \bar x)^2}{\sum_j (x_j - \bar x)^2}$$
+$$
+h_i = \frac1n + \frac{(x_i - \bar x)^2}{\sum_j (x_j - \bar x)^2}
+$$
 
 A point at $\bar x$ can lift the line but cannot tilt it. A far one can take the line with it, and
 then has a small residual.
@@ -34,7 +36,9 @@ then has a small residual.
 **Cook's distance** is how far all the fitted values move when point $i$ is left out. With $p = 2$
 coefficients, and a value above 1 as the usual alarm,
 
-$$D_i = \frac{e_i^2}{p\,\hat\sigma^2} \cdot \frac{h_i}{(1 - h_i)^2}$$
+$$
+D_i = \frac{e_i^2}{p\,\hat\sigma^2} \cdot \frac{h_i}{(1 - h_i)^2}
+$$
 
 **By mouse or touch:** drag a point; double-click to add or delete one. **By keyboard:** tab to the
 chart, choose a point with Page Up and Page Down, and move it with the arrow keys; Enter adds one,

@@ -18,16 +18,17 @@ def normal_equations(x: Floats, y: Floats, loss: LineLoss) -> str:
         target.insert(-1, r"\vdots")
     with np.errstate(over="ignore"):
         gram, xty = _matrix(map(_row, loss.gram)), _column(loss.xty)
+    best = _column([loss.intercept, loss.slope])
     solved = (
-        rf"$$\hat\beta = (X^\top X)^{{-1}} X^\top Y = {_column([loss.intercept, loss.slope])}$$"
+        _display(rf"\hat\beta = (X^\top X)^{{-1}} X^\top Y = {best}")
         if loss.x_sd
         else r"Every $x$ is the same, so $X^\top X$ has no inverse: many lines solve the equations."
     )
     return "\n\n".join(
         [
             f"**With this data** ($n$ = {len(x):,}). The column of ones carries the intercept.",
-            rf"$$X = {_matrix(design)} \qquad Y = {_matrix(target)}$$",
-            rf"$$X^\top X = {gram} \qquad X^\top Y = {xty}$$",
+            _display(rf"X = {_matrix(design)} \qquad Y = {_matrix(target)}"),
+            _display(rf"X^\top X = {gram} \qquad X^\top Y = {xty}"),
             solved,
         ]
     )
@@ -35,11 +36,16 @@ def normal_equations(x: Floats, y: Floats, loss: LineLoss) -> str:
 
 def gradient_at(line: Iterable[float], gradient: Iterable[float]) -> str:
     """Markdown for a line's (intercept, slope) and the gradient of the RSS there."""
-    return (
-        "**At your line.** Both parts of the gradient reach zero at the least-squares line.\n\n"
-        rf"$$b = {_column(line)} \qquad \nabla \mathrm{{RSS}}(b) = "
-        rf"2\,(X^\top X\,b - X^\top Y) = {_column(gradient)}$$"
+    words = "**At your line.** Both parts of the gradient reach zero at the least-squares line."
+    formula = _display(
+        rf"b = {_column(line)} \qquad \nabla \mathrm{{RSS}}(b) = "
+        rf"2\,(X^\top X\,b - X^\top Y) = {_column(gradient)}"
     )
+    return f"{words}\n\n{formula}"
+
+
+def _display(formula: str) -> str:
+    return f"$$\n{formula}\n$$"
 
 
 def _ends(rows: Floats) -> Floats:

@@ -87,7 +87,10 @@ def build(inputs: Inputs) -> Scene:
                 drawn[f"{name} gap"] = xy(np.arange(len(path)), gaps)
                 drawn[f"{name} now"] = xy(len(path) - 1, gaps[-1])
                 readouts[f"{name.capitalize()} β"] = _pair(path[-1])
-                readouts[f"{name.capitalize()} gap"] = number(gaps[-1] * (gaps[-1] > SOLVED), 2)
+                gap = number(gaps[-1] * (gaps[-1] > SOLVED), 2)
+                readouts[f"{name.capitalize()} gap"] = gap
+                if len(path) <= iteration:
+                    readouts |= {"Gradient β": "ran away", "Gradient gap": f"over {gap}"}
             readouts |= {"Exact β": _pair(exact), "Step must be under": number(limit, 3)}
             yield Frame(drawn, readouts, message=_explain(both["gradient"], step, limit, least))
 
@@ -121,7 +124,9 @@ def _paths(objective: Objective) -> Chart:
         marks.dots("coordinate end", COORDINATE, size=10, symbol="square"),
         marks.dots("gradient end", GRADIENT, size=11),
         marks.dots(exact, INK, size=10, symbol="x-thin"),
-        marks.label(exact, side="top right", clear=7),
+        marks.label(
+            exact, side="top right" if objective.penalty == "none" else "bottom right", clear=7
+        ),
         marks.dots("start", INK, size=13, symbol="diamond", drags=("start1", "start2")),
         marks.label("start", side="top center", clear=9),
     ]
@@ -150,7 +155,7 @@ def _budget(objective: Objective) -> list[Mark]:
         marks.area(region, color, outline=1),
         marks.line(ellipse(LEAST_SQUARES, objective.gram, objective.rss(exact)), color, width=1.2),
         marks.dots(centre, OLS),
-        marks.label(centre, OLS, clear=6),
+        marks.label(centre, OLS, side="top right", clear=5),
     ]
 
 
@@ -173,10 +178,13 @@ def _pair(beta: Floats) -> str:
 
 
 def _explain(run: Descent, step: float, limit: float, least: float) -> str:
-    if run.diverges and run.objective[-1] - least > SOLVED:
-        if step > limit and run.objective[-1] > run.objective[-3:].min():
+    gaps = run.objective - least
+    if run.diverges and gaps[-1] > SOLVED:
+        # Two steps apart, as the lasso can settle into a bounce between two heights.
+        if len(gaps) <= ITERATIONS or gaps[-1] > 1.01 * gaps[-3]:
             return (
-                f"Diverging: with a step over {number(limit, 3)}, each leap across the valley lands "
+                f"Diverging: with a step over {number(limit, 3)}, each leap across the valley "
+                "lands "
                 "higher on the far side than it began."
             )
         return "The step is too long: gradient descent bounces from wall to wall without settling."
@@ -190,7 +198,8 @@ def _explain(run: Descent, step: float, limit: float, least: float) -> str:
 VIEW = View(
     "optimisers",
     "Optimisers",
-    "Two ways downhill to the answer that the formula gives at once. Press play, then lengthen the step.",
+    "Two ways downhill to the answer that the formula gives at once. Press play, then lengthen "
+    "the step.",
     build,
     MATHS,
     settings=[PENALTY, CORRELATION, LAMBDA],

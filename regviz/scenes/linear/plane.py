@@ -10,7 +10,7 @@ from regviz.methods.ols import ols
 from regviz.methods.scaling import scaling_of
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import OLS, YOURS, fade
+from regviz.panel.colors import OLS, YOURS
 from regviz.panel.scene import Frame, Scene, Sweep
 from regviz.panel.shapes import grid, strokes, xy
 from regviz.panel.text import clipped, number
@@ -57,7 +57,7 @@ def build(inputs: Inputs) -> Scene:
     x, y = model.X.x[some], model.y[some]
     first, second = (term_axis(inputs, model, j, x[:, j]) for j in (0, 1))
     corners = np.stack(np.meshgrid(first.span(9), second.span(9)), axis=-1)
-    height = Axis.around(model.spec.target_name, y, loss.height(loss.slopes, corners))
+    height = Axis.around(model.spec.target_name, y, pad=0.2)
     spread = np.where(loss.x_sd > 0, loss.x_sd, np.ptp([first.limits, second.limits], axis=1))
     reach = 1.5 * scaling_of(model.y[:, None]).sd[0] / spread
     across, up = (
@@ -81,9 +81,9 @@ def build(inputs: Inputs) -> Scene:
             )
 
     solid = [
-        marks.surface("plane", height.limits, opacity=0.5),
-        marks.line("residuals", fade(YOURS, 0.8), width=2),
-        marks.dots(xy(*x.T, y, rows=model.rows[some]), **dot_style(len(some))),
+        marks.surface("plane", height.limits, opacity=0.4),
+        marks.line("residuals", YOURS, width=3),
+        marks.dots(xy(x[:, 0], x[:, 1], y, rows=model.rows[some]), **dot_style(len(some))),
     ]
     about = "The points in three dimensions, your plane, and a stick for each residual."
     slopes = [

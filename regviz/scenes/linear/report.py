@@ -38,8 +38,10 @@ MATHS = r"""
 With $n$ rows and $p$ coefficients, $\hat\sigma^2 = \mathrm{RSS} / (n - p)$. **Classical** standard
 errors come from $\hat\sigma^2 (X^\top X)^{-1}$. **HC3** errors let each row have its own variance:
 
-$$(X^\top X)^{-1} X^\top \operatorname{diag}\!\left[\frac{e_i^2}{(1 - h_i)^2}\right] X\,
-(X^\top X)^{-1}$$
+$$
+(X^\top X)^{-1} X^\top \operatorname{diag}\!\left[\frac{e_i^2}{(1 - h_i)^2}\right] X\,
+(X^\top X)^{-1}
+$$
 
 Either way $t$ is the estimate over its SE, and $p$ and the interval use $t_{n-p}$. The plot
 multiplies each coefficient by its term's SD, so that terms in different units can share an axis.
@@ -188,7 +190,8 @@ def _scale_notes(fit: OLSFit, model: Model) -> list[str]:
     notes = []
     if logged:
         notes.append(
-            "These R², AIC and BIC are for the logarithm: never rank them against a fit to the plain target."
+            "These R², AIC and BIC are for the logarithm: never rank them against a fit to the "
+            "plain target."
         )
     if fit.loo_mse is not None:
         error = mean_squared_error(model.y, model.y - fit.loo_residuals, logged) ** 0.5
@@ -199,7 +202,8 @@ def _scale_notes(fit: OLSFit, model: Model) -> list[str]:
 VIEW = View(
     "report",
     "Report",
-    "Multiple regression in full: what each term adds, how sure that is, and whether the model can be trusted.",
+    "Multiple regression in full: what each term adds, how sure that is, and whether the model "
+    "can be trusted.",
     build,
     MATHS,
     settings=[INTERCEPT, ERRORS],

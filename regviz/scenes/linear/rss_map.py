@@ -67,8 +67,10 @@ class RSSMap:
         heights = self.rss(across, up[:, None])
         z = Axis("RSS", (0.0, float(heights.max())))
         lowest = xy(*self.best, self.rss(*self.best))
+        rings = self._rings(self._scale * RINGS**2)
         drawn = [
-            marks.surface(grid(across, up, heights), z.limits, opacity=0.55),
+            marks.surface(grid(across, up, heights), z.limits, opacity=0.3),
+            marks.line(rings | {"z": self.rss(rings["x"], rings["y"])}, MUTED, width=1.5),
             marks.dots(lowest, OLS, size=9, symbol="diamond", name="Least squares"),
             marks.line("drop", YOURS, width=4),
             marks.dots("you", YOURS, size=14, name=self.subject.capitalize()),

@@ -25,7 +25,7 @@ SHOW = Choice(
     "show",
     "Look at",
     "estimates",
-    {"estimates": "Estimates", "intervals": "Intervals", "mean": "E(Y|x)"},
+    {"estimates": "Fits", "intervals": "z or t", "mean": "E(Y|x)"},
 )
 NOISE = Choice(
     "shape", "Noise", "normal", {"normal": "Normal", "skewed": "Skewed", "unequal": "Unequal"}
@@ -41,8 +41,10 @@ the density of $Y$ at each $x$, whatever the shape of that density. The fitted l
 
 If the noise has mean 0 and one variance $\sigma^2$, then
 
-$$E\hat\beta = \beta \qquad \operatorname{Var}\hat\beta = \sigma^2 (X^\top X)^{-1} \qquad
-E\hat\sigma^2 = E\,\frac{\mathrm{RSS}}{N - 2} = \sigma^2$$
+$$
+E\hat\beta = \beta \qquad \operatorname{Var}\hat\beta = \sigma^2 (X^\top X)^{-1} \qquad
+E\hat\sigma^2 = E\,\frac{\mathrm{RSS}}{N - 2} = \sigma^2
+$$
 
 The slope is exactly normal when the noise is. With skewed noise it soon becomes so. With unequal
 variance it is still unbiased, but the formula for its variance is wrong at any $N$: that is what
@@ -64,8 +66,7 @@ def build(inputs: Inputs) -> Scene:
     lesson = LESSONS[inputs[SHOW]](population, tuple(by_size.values()))
 
     def fits_at(size: float) -> SampledFits:
-        # With the largest size beside it, a typed one shares the noise of all the others.
-        return by_size.get(int(size)) or simulate(int(size), SIZES[-1])[0]
+        return by_size.get(int(size)) or simulate(int(size))[0]
 
     def frames(at: Sweep) -> Iterator[Frame]:
         for values in zip(*at.values(), strict=True):
@@ -87,7 +88,7 @@ def build(inputs: Inputs) -> Scene:
 
     return Scene(
         lesson.charts(),
-        [Slider("n", "N", SIZES, 8, whole=True, play=True), *lesson.sliders],
+        [Slider("n", "N", SIZES, lesson.opening_size, whole=True, play=True), *lesson.sliders],
         frames,
         layout=lesson.layout,
         readouts=lesson.colors,
@@ -98,7 +99,8 @@ def build(inputs: Inputs) -> Scene:
 VIEW = View(
     "sampling",
     "Sampling",
-    "Every sample from y = 2 + 3x + noise gives another line. Raise N and watch them close in on the truth.",
+    "Every sample from y = 2 + 3x + noise gives another line. Raise N and watch them close in on "
+    "the truth.",
     build,
     MATHS,
     settings=[SHOW, NOISE, SIGMA, SAMPLES, SEED],

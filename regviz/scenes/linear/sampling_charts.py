@@ -30,6 +30,7 @@ class Lesson:
 
     population: Population
     sweep: Sequence[SampledFits]
+    opening_size: ClassVar[int] = 8
     layout: ClassVar[Sequence[str]] = ()
     sliders: ClassVar[Sequence[Slider]] = ()
     colors: ClassVar[Mapping[str, str]] = {}
@@ -63,7 +64,7 @@ class Estimates(Lesson):
         fan = [
             marks.line("fan", fade(OLS, 0.3), width=1, name="Fitted lines"),
             self.true_line("True line"),
-            marks.dots("sample", fade(DATA, 0.85), name="One sample"),
+            marks.dots("sample", DATA, size=8, name="One sample"),
         ]
         slopes = [
             marks.area("slopes", OLS, opacity=0.4, outline=1),
@@ -101,7 +102,7 @@ class Estimates(Lesson):
                 Axis("RSS ÷ (N − 2)", (0, 3.5 * variance)),
                 SHARE,
                 variances,
-                "A histogram of the estimates of the noise variance, with their mean and the truth.",
+                "A histogram of the estimates of σ², with their mean and the truth.",
             ),
         ]
 
@@ -199,6 +200,8 @@ class Intervals(Lesson):
             drawn[f"{kind} now"] = xy(fits.n, 100 * share)
             covers[f"{kind} covers"] = percent(share, 1)
             reaches[f"{kind} reaches"] = f"± {reach:.2f} SE"
+        margin = 1.96 * (0.95 * 0.05 / len(fits.slopes)) ** 0.5
+        covers["Simulation error"] = f"± {percent(margin, 1)}"
         message = (
             f"With normal noise, z covers {percent(fits.normal_theory_coverage('z'), 1)} in the "
             "long run, as it takes the estimated σ for the true one. t covers 95%."
@@ -211,6 +214,7 @@ class Intervals(Lesson):
 
 
 class Conditional(Lesson):
+    opening_size = 40
     sliders = (Slider("at", "x", np.arange(101) / 100, 0.4),)
     colors: ClassVar = {"E(Y | X = x)": TRUTH, "This sample’s fit": OLS, "SD of Y at x": YOURS}
 
