@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoCV, LassoLarsCV, lasso_path, ridge_regression
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.datasets import SIZES, regression_data
 from benchmarks.race import Race, Seconds
@@ -50,7 +50,7 @@ def cv_glmnet(x: Floats, y: Floats) -> Seconds:
 
 def quiet_fit(model: BaseEstimator, x: Floats, y: Floats) -> object:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.fit(scale(x), y)
+        return model.fit(StandardScaler().fit_transform(x), y)
 
 
 def simulation_loop(like: BiasVariance, seed: int) -> list[tuple[Floats, Floats]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from sklearn.linear_model import RidgeCV
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.datasets import SIZES, regression_data
 from benchmarks.race import Race
@@ -49,5 +49,5 @@ def races(size: str, shape: str, seed: int) -> Iterator[Race]:
         "Ridge, leave-one-out",
         LEAVE_ONE_OUT_TARGETS[size],
         lambda: ridge_cv(x, y, lambdas, folds="loo"),
-        {"RidgeCV": lambda: RidgeCV(alphas=lambdas).fit(scale(x), y)},
+        {"RidgeCV": lambda: RidgeCV(alphas=lambdas).fit(StandardScaler().fit_transform(x), y)},
     )

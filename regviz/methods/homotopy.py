@@ -8,6 +8,7 @@ from regviz.methods.gram import EPSILON, Gram, times
 
 # Correlations and coefficients below this share of the largest are rounding error.
 NOISE = 1e-13
+TIE = 1e-11
 # With less of a new term's sum of squares unexplained than this, the updates need more care.
 DELICATE = 1e-5
 # The least unexplained share that lets a term in. Early on, a near twin merely displaces the other
@@ -114,7 +115,9 @@ def follow_path(gram: Gram) -> tuple[Floats, Floats]:
         entries *= waiting & (overshoot > noise[:, None])
         wrong_side = np.maximum(-sign * (coef + move), 0)
         exits = wrong_side / np.maximum(wrong_side + np.abs(coef), TINY)
-        term, slot = entries.argmax(axis=1), exits.argmax(axis=1)
+        # Of terms tied but for rounding the first enters, whatever the units or the row order.
+        term = (entries >= (1 - TIE) * entries.max(axis=1, keepdims=True)).argmax(axis=1)
+        slot = exits.argmax(axis=1)
         chosen = active.start + term
         entry, leave = entries.take(chosen) * (active.count < active.room), exits[each, slot]
         left = np.maximum(entry, leave) * (level > noise)

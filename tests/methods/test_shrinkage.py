@@ -144,9 +144,15 @@ def test_lasso_folds_match_refitting_on_hard_designs(kind):
         x, y = hard_design(kind, seed)
         labels, lambdas = np.arange(len(y)) % 5, lasso_path(x, y).lambdas[::9]
         assert np.isfinite(lasso_cv(x, y, folds="loo").score).all()
-        if kind != "tied binary":  # there the solution is not unique
-            direct = refitted_errors(lasso_path, x, y, lambdas, labels).mean(axis=0)
-            assert_allclose(lasso_cv(x, y, lambdas, folds=labels).score, direct, rtol=1e-4)
+        direct = refitted_errors(lasso_path, x, y, lambdas, labels).mean(axis=0)
+        assert_allclose(lasso_cv(x, y, lambdas, folds=labels).score, direct, rtol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_lasso_uses_the_first_of_columns_that_repeat_each_other(seed):
+    x, y = sample(40, 5, seed)
+    beta = lasso_path(np.column_stack([x, 32 - 1.8 * x]), y).beta
+    assert_allclose(beta, np.pad(lasso_path(x, y).beta, [(0, 0), (0, 5)]), atol=1e-10)
 
 
 @pytest.mark.parametrize("kind", ["duplicated", "tied binary", "wide"])
