@@ -21,12 +21,13 @@ def merge_spellings(cells: Cells) -> tuple[Cells, list[str]]:
     spellings = counts.field("values").take(order)
     commonest: dict[str, str] = {}
     labels = spellings.to_pylist()
-    merged = [commonest.setdefault(_key(label), label) for label in labels]
+    merged = [commonest.setdefault(label_key(label), label) for label in labels]
     changes = [f"{quoted(a)} as {quoted(b)}" for a, b in zip(labels, merged, strict=True) if a != b]
     if changes:
         cells = pc.take(pa.array(merged, pa.string()), pc.index_in(cells, spellings))
     return cells, changes
 
 
-def _key(label: str) -> str:
+def label_key(label: str) -> str:
+    """Equal for labels that differ only in case or spacing."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
