@@ -26,9 +26,11 @@ MOST_FOLDS = 500
 class DegreeSelection:
     """Each criterion at each of ``degrees``. ``cv.best`` and ``cv.one_se`` are degrees too.
 
-    AIC and BIC are −∞ at a degree that fits perfectly.
+    AIC and BIC are −∞ at a degree that fits perfectly. ``n`` is the number of rows fitted: all of
+    them, unless ``notes`` says that a sample stood in.
     """
 
+    n: int
     degrees: Ints
     training_mse: Floats
     cv: CVCurve
@@ -130,7 +132,7 @@ def select_degree(
     )
     training_mse = errors(np.arange(len(x)), coef)
     return DegreeSelection(
-        degrees, training_mse, cv, aic, bic, tuple(notes), design.encoder, problem, coef
+        len(x), degrees, training_mse, cv, aic, bic, tuple(notes), design.encoder, problem, coef
     )
 
 

@@ -18,7 +18,7 @@ from regviz.panel.axes import Axis
 from regviz.panel.colors import OLS, TRUTH
 from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import xy
-from regviz.panel.text import clipped, number
+from regviz.panel.text import number
 from regviz.panel.tiles import Chart, Rows, Sheet
 from regviz.scenes.common.controls import FOLDS, SEED, curve_generator, folds_of, numeric_predictors
 from regviz.scenes.common.inputs import Inputs
@@ -101,6 +101,7 @@ def build(inputs: Inputs) -> Scene:
     if not alone:
         heights += profile(x) - choice.predict(model.X.take(some))
     errors, criteria = errors_chart(choice, plain), criteria_chart(choice, logged)
+    sampled = choice.n < len(model.y)
     listed = len(model.y) * (most * len(model.X.names)) ** 2 <= MOST_LISTED_WORK
     coefficients = cache(lambda degree: _coefficients(model, degree))
 
@@ -135,7 +136,7 @@ def build(inputs: Inputs) -> Scene:
         )
     fit = Chart(
         "curve",
-        "The refit on all rows" if alone else f"The refit along {clipped(model.X.names[term])}",
+        "The fit to the sample" if sampled else "The refit on all rows",
         term_axis(inputs, model, term, x, pad=0.03),
         Axis.around(model.spec.target_name, y, heights[:, int(choice.cv.best)], pad=0.15),
         [*drawn, marks.line("curve", OLS, width=3, name="Polynomial")],
@@ -145,7 +146,12 @@ def build(inputs: Inputs) -> Scene:
     best = {"CV": choice.cv.best, "One SE": choice.cv.one_se}
     best |= {"AIC": choice.best_aic, "BIC": choice.best_bic}
     notes = [_pointer(inputs), *choice.notes, *model.notes]
-    notes += sample_notes(len(some), len(model.y))
+    if sampled:
+        notes.append(f"The curve is fitted to that sample too, and {len(some):,} rows are drawn.")
+    else:
+        notes += sample_notes(len(some), len(model.y))
+    if not listed:
+        notes.append("Download has the coefficients of the chosen degree, refitted on all rows.")
     if not alone:
         notes.append(
             "Every numeric predictor takes the powers. The others are held at typical values, and "

@@ -1,6 +1,7 @@
 """Transformed features and Report."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
@@ -40,8 +41,18 @@ def test_logs_and_interactions_act_and_errors_stay_in_original_units(opened):
     assert "AIC" not in view.frame.readouts
     assert view.read("AIC (log scale)") == pytest.approx(logged.aic + 2, abs=0.01)
     curve, points = view.frame.marks["curve"], view.frame.marks["points"]
-    assert_allclose(curve["y"], logged.predict({"h": curve["x"], "year": np.full(240, 76)}))
+    assert_allclose(curve["y"], logged.predict(pd.DataFrame({"h": curve["x"], "year": 76})))
     assert_allclose(points["y"], logged.predict(data.assign(year=76)) + logged.resid)
+
+
+def test_a_sample_is_never_passed_off_as_all_rows(opened, monkeypatch):
+    monkeypatch.setattr("regviz.methods.polynomial.MOST_WORK", 1)
+    view = opened(FEATURES)
+    assert view.tile("curve").title == "The fit to the sample"
+    assert "260 of 392 rows" in view.notes
+    assert_allclose(
+        view.table("Coefficients").estimate[::-1], np.polyfit(AUTO.horsepower, AUTO.mpg, 2)
+    )
 
 
 @pytest.mark.parametrize("errors", ["classical", "hc3"])
