@@ -31,7 +31,8 @@ export class Handles {
     stage.addEventListener("pointermove", (event) => this.follow(event));
     stage.addEventListener("pointerup", () => this.drop(true));
     stage.addEventListener("pointercancel", () => this.drop(false));
-    stage.addEventListener("dblclick", (event) => this.addOrDelete(event));
+    // Plotly covers the page while a button is down, so dblclick never fires; it passes clicks on.
+    stage.addEventListener("click", (event) => event.detail === 2 && this.addOrDelete(event));
     stage.addEventListener("keydown", (event) => this.press(event));
     this.buttons = [
       button("Add point", () => this.add(...this.centre())),
