@@ -12,8 +12,14 @@ from regviz.panel.marks import Mark
 from regviz.panel.shapes import band, xy
 
 
-def cv_marks(curve: CVCurve, color: str, places: np.ndarray | None = None) -> list[Mark]:
-    """The score ± 1 SE with its minimum and one-SE choice, at ``places`` if not at the grid."""
+def cv_marks(
+    curve: CVCurve, color: str, places: np.ndarray | None = None, *, simpler: str = "right"
+) -> list[Mark]:
+    """The score ± 1 SE with its minimum and one-SE choice, at ``places`` if not at the grid.
+
+    ``simpler`` is the side of the chart where the simpler models are.
+    """
+    richer = "left" if simpler == "right" else "right"
     x = curve.grid if places is None else places
     best, one_se = (int(np.argmax(curve.grid == value)) for value in (curve.best, curve.one_se))
     lowest, simplest = (xy(x[i], curve.score[i]) for i in (best, one_se))
@@ -21,9 +27,9 @@ def cv_marks(curve: CVCurve, color: str, places: np.ndarray | None = None) -> li
         marks.area(band(x, curve.score - curve.se, curve.score + curve.se), color),
         marks.line(xy(x, curve.score), color, name="CV error"),
         marks.dots(lowest, INK, size=10, symbol="diamond-open"),
-        marks.label(lowest | {"text": ["min"]}, side="bottom left", size=12, clear=4),
+        marks.label(lowest | {"text": ["min"]}, side=f"bottom {richer}", size=12, clear=4),
         marks.dots(simplest, INK, size=7, symbol="square"),
-        marks.label(simplest | {"text": ["1 SE"]}, side="bottom right", size=12, clear=3),
+        marks.label(simplest | {"text": ["1 SE"]}, side=f"bottom {simpler}", size=12, clear=3),
     ]
 
 
