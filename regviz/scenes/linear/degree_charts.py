@@ -1,6 +1,5 @@
 """The criteria for a polynomial's degree, drawn against the degree."""
 
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,13 +17,13 @@ TRAINING, UNLOGGED, AIC, BIC = MUTED, AMBER, GREEN, PURPLE
 def errors_chart(choice: DegreeSelection, unlogged: DegreeSelection | None) -> Chart:
     """Training and CV error. ``unlogged`` is the same model without the log of its target."""
     cv, degrees = choice.cv, choice.degrees
-    # A wild high degree must not flatten the part of the curve where the choice is made.
-    useful = cv.score[: int(cv.best) + 1].max()
-    top = min(cv.score.max(), max(useful, 3 * cv.score.min()))
+    # Neither the bare mean nor a wild high degree may flatten the part where the choice is made.
+    useful = cv.score[1 : int(cv.best) + 1].max(initial=2 * cv.score.min())
+    top = min(cv.score.max(), useful)
     drawn = [
         marks.line("on errors", YOURS, width=1.5),
         marks.line(xy(degrees, choice.training_mse), TRAINING, dash="dash", name="Training"),
-        *cv_marks(cv, OLS),
+        *cv_marks(cv, OLS, simpler="left"),
     ]
     if unlogged:
         curve = xy(unlogged.degrees, unlogged.cv.score)
@@ -46,12 +45,14 @@ def criteria_chart(choice: DegreeSelection, logged: bool) -> Chart:
         marks.dots(xy(choice.best_aic, aic[choice.best_aic]), AIC, size=10, symbol="diamond"),
         marks.dots(xy(choice.best_bic, bic[choice.best_bic]), BIC, size=10, symbol="diamond"),
     ]
-    y = Axis.around("for the log target only" if logged else "lower is better", aic, bic)
+    first = min(1, choice.best_bic)
+    title = "for the log target only" if logged else "lower is better"
+    y = Axis.around(title, aic[first:], bic[first:])
     about = "AIC and BIC against the degree, with a diamond at the minimum of each."
     return Chart("criteria", "AIC and BIC", _degrees(choice), y, drawn, about, legend=True)
 
 
 def _degrees(choice: DegreeSelection) -> Axis:
     labelled = choice.degrees[:: 1 + len(choice.degrees) // 8]
-    axis = Axis("degree", (-0.6, choice.degrees[-1] + 0.6))
-    return replace(axis, ticks={degree: str(degree) for degree in labelled.tolist()})
+    ticks = {degree: str(degree) for degree in labelled.tolist()}
+    return Axis("degree", (-0.6, choice.degrees[-1] + 0.6), ticks=ticks)

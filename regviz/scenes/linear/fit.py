@@ -94,6 +94,10 @@ def build(inputs: Inputs) -> Scene:
         by_intercept, by_slope = map(float, local.gradient(intercept, slope))
         line = intercept - slope * origin, slope
         gradient = gradient_at(line, (by_intercept, by_slope + origin * by_intercept))
+        if origin:
+            gradient += (
+                "\n\nHere the intercept is at $x = 0$, unlike the slider’s and the read-outs’."
+            )
         return f"{normal_equations(points.x, points.y, loss)}\n\n{gradient}"
 
     drawn = [

@@ -30,7 +30,7 @@ from regviz.scenes.common.settings import Choice, Number
 
 PENALTY = Choice("penalty", "Penalty", "none", {"none": "None", "ridge": "Ridge", "lasso": "Lasso"})
 CORRELATION = Number("correlation", "Correlation", 0.8, -0.99, 0.99, 0.1)
-LAMBDA = Number("lam", "λ", 2.0, 0.0, 100.0, 0.5, when=lambda inputs: inputs[PENALTY] != "none")
+LAMBDA = Number("lam", "λ", 2.0, 0.0, 20.0, 0.5, when=lambda inputs: inputs[PENALTY] != "none")
 
 LEAST_SQUARES = (2.0, 0.5)
 ITERATIONS = 60

@@ -165,11 +165,11 @@ def _readouts(fit: OLSFit, before: OLSFit | None, logged: bool) -> dict[str, str
         now = shown(getattr(fit, name), digits)
         return f"{shown(getattr(before, name), digits)} → {now}" if before else now
 
-    r2, scale = "R²" if fit.intercept else "uncentred R²", ", log y" if logged else ""
+    r2, scale = "R²" if fit.intercept else "Uncentred R²", ", log y" if logged else ""
     return {
         f"Residual SE{scale}": with_change("sigma", 4),
-        f"{r2[0].upper()}{r2[1:]}{scale}": with_change("r2", 4),
-        f"Adjusted {r2}{scale}": with_change("adjusted_r2", 4),
+        f"{r2}{scale}": with_change("r2", 4),
+        f"Adjusted{' R²' * fit.intercept}{scale}": with_change("adjusted_r2", 4),
         f"F({fit.df_model}, {fit.df_residual})": shown(fit.f),
         f"AIC{scale}": shown(fit.aic, 5),
         f"BIC{scale}": shown(fit.bic, 5),

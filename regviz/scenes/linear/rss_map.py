@@ -17,7 +17,7 @@ from regviz.panel.shapes import Shape, ellipse, grid, xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
 
-RINGS = np.arange(1, 13) / 5
+RINGS = np.arange(1, 16) / 5
 
 
 def round_step(least: float) -> tuple[int, int]:
@@ -109,7 +109,9 @@ class RSSMap:
 
     @cached_property
     def _scale(self) -> float:
-        return float(self._form.trace()) / 4 or 1.0
+        """The excess RSS of a contour of middling size: less, the narrower the valley."""
+        trace = float(self._form.trace()) or 1.0
+        return trace * max(abs(np.linalg.det(self._form / trace)) ** 0.5 / 2, 0.02)
 
     def _rings(self, excess: ArrayLike) -> Shape:
         rings = ellipse((0, 0), self._form / self._scale, np.divide(excess, self._scale), 97)
@@ -123,6 +125,8 @@ def verdict(yours: float, least: float, subject: str) -> str:
         return f"That is least squares: no {subject} has a smaller RSS, and the gradient is zero."
     if yours >= 2 * least > 0:
         return f"Your {subject}’s RSS is {number(yours / least, 3)} times the least possible."
+    if yours < 1.0001 * least:
+        return f"Your {subject}’s RSS is within 0.01% of the least."
     if least:
         return f"Your {subject}’s RSS is {number(100 * (yours / least - 1), 2)}% above the least."
     return f"One {subject} passes through every point, with an RSS of 0. Can you find it?"
