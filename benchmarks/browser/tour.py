@@ -20,7 +20,8 @@ from regviz.scenes.common.page import Page, View
 
 MOVABLE_POINT = """stage => {
     const plot = stage.querySelector('.rv-plot'), { xaxis, yaxis } = plot._fullLayout;
-    const { x, y } = plot.data.find(trace => trace.customdata?.length), box = plot.getBoundingClientRect();
+    const { x, y } = plot.data.find(trace => trace.customdata?.length);
+    const box = plot.getBoundingClientRect();
     return [box.left + xaxis._offset + xaxis.c2p(x[0]), box.top + yaxis._offset + yaxis.c2p(y[0]),
             box.left + box.width / 2, box.top + box.height / 2];
 }"""
@@ -48,7 +49,8 @@ def tour(
             began = time.perf_counter()
             pd.read_csv(file)
             read_ms = 1e3 * (time.perf_counter() - began)
-            yield f"The file has {file.stat().st_size / 1e6:,.1f} MB; pandas.read_csv takes {read_ms:,.0f} ms."
+            yield f"The file has {file.stat().st_size / 1e6:,.1f} MB."
+            yield f"pandas.read_csv takes {read_ms:,.0f} ms on it."
             uploader = tab.page.locator("[data-testid=stSidebar] input[type=file]")
             tab.time(lambda: uploader.set_input_files(file))
         for page in pages:
