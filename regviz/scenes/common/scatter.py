@@ -90,7 +90,11 @@ class Scatter:
 
 def scatter_of(inputs: Inputs, predictor: str, pad: float = 0.08) -> Scatter:
     """``pad`` is the margin around the points, which leaves room to drag them outwards."""
-    model = inputs.model(predictor)
+    return scatter_from(inputs, inputs.model(predictor), pad)
+
+
+def scatter_from(inputs: Inputs, model: Model, pad: float = 0.08) -> Scatter:
+    """The same for a model on one predictor that is already at hand."""
     rows, x, y = apply_edits(inputs.edits, model.rows, model.X.x[:, 0], model.y)
     # The sample comes from the unedited rows, so that it holds still while a point moves.
     sample = drawn_rows(model.X.x[:, 0], model.y)
@@ -101,6 +105,16 @@ def scatter_of(inputs: Inputs, predictor: str, pad: float = 0.08) -> Scatter:
     truth = inputs.data.truth if inputs.data.frame.shape[1] == 2 else None
     notes = (*model.notes, *sample_notes(len(drawn), len(rows)))
     return Scatter(x, y, rows, drawn, x_axis, y_axis, truth, notes)
+
+
+def thinned(model: Model, most: int, seed: int, caveat: str) -> Model:
+    """The model on at most so many rows. If any are left out, a note ends in the ``caveat``."""
+    if len(model.y) <= most:
+        return model
+    kept = sample_rows(len(model.y), most, seed)
+    note = f"The data here is a seeded sample of {most:,} of the {len(model.y):,} rows. {caveat}"
+    notes = (*model.notes, note)
+    return Model(model.spec, model.X.take(kept), model.y[kept], model.rows[kept], notes)
 
 
 def model_recipe(inputs: Inputs, model: Model, method: str, **parameters: Any) -> Recipe:
