@@ -9,13 +9,13 @@ import pyarrow.csv
 
 from regviz.data.design import is_text
 
-FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+# Apostrophes already there count too, so that different texts stay different.
+FORMULA = r"^('*(?:[\s\xa0]*[=+\-@＝＋－＠]|[\t\r]))"
 
 
 def table_csv(table: pd.DataFrame) -> bytes:
     """The columns without the index, in UTF-8 with the mark that Excel needs to see it."""
-    columns = [as_text(column) if is_text(column) else column for _, column in table.items()]
-    arrow = pa.table([pa.array(c, from_pandas=True) for c in columns], names=headers(table))
+    arrow = pa.table([_cells(column) for _, column in table.items()], names=headers(table))
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)
     pyarrow.csv.write_csv(arrow, file)
@@ -29,3 +29,11 @@ def headers(table: pd.DataFrame) -> list[str]:
 def as_text(cells: pd.Series) -> pd.Series:
     """Text that starts like a formula gets the apostrophe that keeps it text."""
     return cells.astype("str").str.replace(FORMULA, r"'\1", regex=True)
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    if is_text(column):
+        column = as_text(column)
+    elif column.dtype.kind == "M":
+        column = column.astype("str")  # as short as it can be, which spreadsheets read as a date
+    return pa.array(column, from_pandas=True)
