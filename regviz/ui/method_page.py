@@ -8,7 +8,7 @@ import streamlit as st
 from regviz.errors import InputError
 from regviz.export.handout import handout
 from regviz.scenes.common.inputs import Inputs
-from regviz.scenes.common.page import Page
+from regviz.scenes.common.page import Page, View
 from regviz.scenes.state.links import awaited_message, write_link
 from regviz.scenes.state.workspace import Position, Workspace
 from regviz.ui import components, experiments
@@ -22,12 +22,23 @@ from regviz.ui.uploads import show_refusal
 from regviz.ui.widgets import bound, show_settings
 
 
-def show_page(page: Page, below: Callable[[Mount], None] | None = None) -> None:
-    """``below`` adds a page's own Streamlit elements under the panel."""
+def show_page(
+    page: Page,
+    below: Callable[[Mount], None] | None = None,
+    intake: Callable[[Workspace, View], None] | None = None,
+) -> None:
+    """``below`` adds a page's own Streamlit elements under the panel.
+
+    ``intake`` stands above the tabs, with or without a scene, and deals with refused files.
+    """
     workspace = arrive(page)
     view = workspace.view(page)
     inputs = workspace.inputs(view)
     link_place = _show_heading(workspace, page)
+    if intake:
+        with st.container(key="intake"):
+            intake(workspace, view)
+    _show_tabs(workspace, page)
     with st.container(key="idea"):
         if not experiments.show_question(workspace, page):
             st.markdown(view.idea)
@@ -41,7 +52,8 @@ def show_page(page: Page, below: Callable[[Mount], None] | None = None) -> None:
     # Fixed places, so that a message coming or going never remounts the panel.
     message_place, panel_place = st.container(key="messages"), st.container(key="stage")
     with message_place:
-        show_refusal(workspace)
+        if not intake:
+            show_refusal(workspace, offer_options=True)
         mount = _mount(workspace, page, inputs)
         opening = _opening(mount) if mount else None
         for notice in workspace.notices:
@@ -64,7 +76,7 @@ def show_page(page: Page, below: Callable[[Mount], None] | None = None) -> None:
 
 
 def _show_heading(workspace: Workspace, page: Page) -> st.delta_generator.DeltaGenerator:
-    """The title, its buttons and the tabs. Returns the place for the link, which is known last."""
+    """The title and its buttons. Returns the place for the link, which is known last."""
     key = "presenting" if workspace.presenting else "heading"
     with st.container(horizontal=True, vertical_alignment="center", key=key):
         st.title(page.title, anchor=False, width="stretch")
@@ -74,6 +86,10 @@ def _show_heading(workspace: Workspace, page: Page) -> st.delta_generator.DeltaG
         link_place = st.container(horizontal=True, width="content", key="sharing")
         store = partial(setattr, workspace, "presenting")
         st.toggle("Present", **bound("present", workspace.presenting, store))
+    return link_place
+
+
+def _show_tabs(workspace: Workspace, page: Page) -> None:
     views = {view.title: view for view in page.views}
     if len(views) > 1:
         # The tabs stay empty: one panel below them serves all, and is not rebuilt on a switch.
@@ -83,7 +99,6 @@ def _show_heading(workspace: Workspace, page: Page) -> st.delta_generator.DeltaG
             lambda title: workspace.views.update({page: views[title]}),
         )
         st.tabs(list(views), **tie)
-    return link_place
 
 
 def _mount(workspace: Workspace, page: Page, inputs: Inputs) -> Mount | None:

@@ -38,9 +38,9 @@ def take_file(workspace: Workspace, name: str, content: bytes, options: ReadOpti
         follow_link(workspace, awaited[0], awaited[1] | {"file": [name]})
 
 
-def show_uploader(workspace: Workspace) -> None:
+def show_uploader(workspace: Workspace, place: str = "sidebar", label: str = "") -> None:
     # A new key for each file empties the widget, so that it never shows one that is not the data.
-    key = f"upload-{st.session_state.get('uploads', 0)}"
+    key = f"upload-{place}-{st.session_state.get('uploads', 0)}"
 
     def receive() -> None:
         file, context = st.session_state[key], get_script_run_ctx()
@@ -53,18 +53,21 @@ def show_uploader(workspace: Workspace) -> None:
         take_file(workspace, file.name, file.getvalue(), options)
 
     st.file_uploader(
-        "Upload your own table", key=key, on_change=receive, label_visibility="collapsed"
+        label or "Upload your own table",
+        key=key,
+        on_change=receive,
+        label_visibility="visible" if label else "collapsed",
     )
 
 
-def show_refusal(workspace: Workspace) -> None:
+def show_refusal(workspace: Workspace, offer_options: bool = False) -> None:
     """Why the last file was not taken and, where it is ambiguous, a button for each reading."""
     refusal: Refusal | None = st.session_state.get("refusal")
     if refusal is None:
         return
     error = refusal.error
     say(f"“{refusal.name}” was not loaded. {error}", "problem")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(error, AmbiguityError):
             for label, value in error.choices:
                 options = replace(refusal.options, **{error.option: value})
@@ -76,3 +79,5 @@ def show_refusal(workspace: Workspace) -> None:
                     args=arguments,
                 )
         st.button("Dismiss", on_click=st.session_state.pop, args=("refusal", None))
+        if offer_options and "data" in st.session_state["pages"]:
+            st.page_link(st.session_state["pages"]["data"], label="Change how it is read →")
