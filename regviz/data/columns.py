@@ -25,6 +25,7 @@ class Profile:
 
     kind: Literal["number", "date", "text"]
     flaw: str = ""
+    levels: int | None = None
 
 
 def profile_columns(frame: pd.DataFrame) -> dict[str, Profile]:
@@ -59,7 +60,8 @@ def _profile(column: pd.Series) -> Profile:
         return Profile(kind, "mostly empty")
     present = column[~gaps] if gaps.any() else column
     if kind == "text":
-        return Profile(kind, _text_flaw(present.nunique(), len(present)))
+        levels = present.nunique()
+        return Profile(kind, _text_flaw(levels, len(present)), levels)
     values = present.to_numpy()
     if (values[:100] == values[0]).all() and (values == values[0]).all():
         return Profile(kind, "constant")

@@ -28,6 +28,7 @@ class Axis:
     ticks: Mapping[float, str] | None = None
     dates: bool = False
     zero_line: bool = False
+    grid: bool = True
 
     @classmethod
     def around(
@@ -66,6 +67,7 @@ class Axis:
             "title": {"text": self.title, "font": {"size": 13}},
             "type": "log" if self.log else "linear",
             "range": ends,
+            "showgrid": self.grid,
             "gridcolor": GRID,
             "linecolor": fade(MUTED, 0.5),
             "showline": True,
