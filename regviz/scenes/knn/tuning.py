@@ -1,0 +1,95 @@
+"""A kNN model with its errors against k: what the views of data have in common."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from regviz.arrays import Floats, Ints
+from regviz.data.design import Design
+from regviz.methods.cross_validation import CVCurve
+from regviz.methods.knn import KNNFit, Weights, knn, knn_cv, knn_training_error
+from regviz.methods.knn.fit import is_line
+from regviz.methods.scaling import sample_rows
+from regviz.panel.scene import Slider
+from regviz.panel.text import number
+from regviz.scenes.common.controls import SEED, folds_of
+from regviz.scenes.common.cv_chart import cv_jumps
+from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.settings import Choice
+
+MOST_TABLED = 20_000
+FEWER_ROWS = "With all of them, the error would be somewhat lower and the best k larger."
+
+WEIGHTS = Choice(
+    "weights",
+    "Weights",
+    "uniform",
+    {"uniform": "Uniform", "distance": "Distance"},
+    help="Uniform: a plain average. Distance: each neighbour counts as 1 / its distance.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """``cv`` and ``training`` hold the errors at the stops of k. ``rows`` numbers the rows."""
+
+    inputs: Inputs
+    fit: KNNFit
+    rows: Ints
+    cv: CVCurve
+    training: CVCurve
+
+    @property
+    def notes(self) -> list[str]:
+        # That a k above a training fold uses the whole fold is true of all data: see the maths.
+        curves = {"CV error": self.cv, "Training error": self.training}
+        return [
+            f"{name}: {note[0].lower()}{note[1:]}"
+            for name, curve in curves.items()
+            for note in curve.notes
+            if "sample" in note
+        ]
+
+    def slider(self) -> Slider:
+        return Slider(
+            "k", "k", self.cv.grid, self.cv.best, cv_jumps(self.cv), whole=True, play=True
+        )
+
+    def errors(self, ks: Ints) -> tuple[Floats, Floats]:
+        """Training and CV error at any ks, read off the curves where those have them."""
+        known = np.isin(ks, self.cv.grid).all()
+        at = self if known else tuned(self.inputs, self.fit, self.rows, np.unique(ks))
+        places = at.cv.grid.searchsorted(ks)
+        return at.training.score[places], at.cv.score[places]
+
+    def readouts(self, training: float, held_out: float) -> dict[str, str]:
+        # A perfect fit leaves rounding error, which would read as a real, tiny error.
+        exact = training < 1e-20 * self.training.score.max()
+        return {"Training MSE": number(0 if exact else training, 3), "CV MSE": number(held_out, 3)}
+
+    def tables(self, k: int) -> dict[str, pd.DataFrame]:
+        curves = {"k": self.cv.grid, "training MSE": self.training.score, "CV MSE": self.cv.score}
+        listed = np.arange(len(self.rows))
+        if not is_line(self.fit.design, self.fit.weights):
+            listed = sample_rows(len(self.rows), MOST_TABLED, self.inputs[SEED])
+        y, fitted = self.fit.y[listed], self.fit.predict_many(self.fit.design.take(listed), [k])[0]
+        rows = {"row": self.rows[listed], "observed": y, "fitted": fitted, "residual": y - fitted}
+        return {
+            "CV curve": pd.DataFrame(curves | {"CV standard error": self.cv.se}),
+            "Fitted rows" if len(listed) == len(self.rows) else "Fitted sample": pd.DataFrame(rows),
+        }
+
+    def parameters(self, k: float) -> dict[str, object]:
+        return {"k": int(k), "weights": self.fit.weights, "standardize": self.fit.standardize}
+
+
+def model_of(inputs: Inputs, X: Design, y: Floats, standardize: bool = True) -> KNNFit:
+    return knn(X, y, 1, cast(Weights, inputs[WEIGHTS]), standardize)
+
+
+def tuned(inputs: Inputs, fit: KNNFit, rows: Ints, ks: Ints) -> Tuning:
+    options = inputs[SEED], fit.weights, fit.standardize
+    cv = knn_cv(fit.design, fit.y, ks, folds_of(inputs), *options)
+    return Tuning(inputs, fit, rows, cv, knn_training_error(fit.design, fit.y, ks, *options))
