@@ -1,7 +1,14 @@
 """Kernel density estimation, and the choice of its bandwidth."""
 
 from regviz.methods.kde.criteria import CRITERIA, LeastSquaresTerms, cv_scores, least_squares_terms
-from regviz.methods.kde.estimate import KernelDensity, kde, leave_one_out, log_pdfs, pdfs
+from regviz.methods.kde.estimate import (
+    KernelDensity,
+    kde,
+    leave_one_out,
+    left_out_logs,
+    log_pdfs,
+    pdfs,
+)
 from regviz.methods.kde.kernels import KERNELS, Conversions, Kernel, equivalent_bandwidth
 from regviz.methods.kde.rules import RULES, scott, sheather_jones, silverman
 from regviz.methods.kde.sample import Sample, as_sample
@@ -28,6 +35,7 @@ __all__ = [
     "kde_cv",
     "least_squares_terms",
     "leave_one_out",
+    "left_out_logs",
     "log_pdfs",
     "pdfs",
     "scott",

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.data.design import as_values
 from regviz.errors import InputError
 from regviz.methods.kde.kernels import Conversions, Kernel, kernel_named
-from regviz.methods.kde.sample import Column, Sample, as_bandwidths, as_sample
+from regviz.methods.kde.sample import Column, Sample, as_bandwidths, as_sample, as_varied_sample
 from regviz.methods.kde.sums import log_sums_at, log_sums_of_others
 
 
@@ -25,10 +25,11 @@ class KernelDensity:
         """The estimate at each of ``points``."""
         return pdfs(self.sample, [self.h], points, self.kernel.name)[0]
 
-    def bumps(self, points: ArrayLike) -> Floats:
-        """Each distinct value's share of the estimate, as (``sample.values``, points)."""
-        u = (as_values(points, "points") - self.sample.values[:, None]) / self.h
-        return self.kernel.pdf(u) * (self.sample.counts / (self.sample.n * self.h))[:, None]
+    def bumps(self) -> tuple[Floats, Floats]:
+        """Outlines of each distinct value's share of the estimate: x and y, as (values, points)."""
+        u, height = self.kernel.outline
+        share = self.sample.counts / (self.sample.n * self.h)
+        return self.sample.values[:, None] + self.h * u, share[:, None] * height
 
     @property
     def conversions(self) -> Conversions:
@@ -84,6 +85,27 @@ def leave_one_out(x: ArrayLike, h: float, kernel: str = "gaussian", *, log: bool
     logs = log_sums_of_others(sample, kernel_named(kernel).profile, np.array([h]))
     logs = logs[np.searchsorted(sample.values, values)] - np.log((sample.n - 1) * h)
     return logs if log else np.exp(logs)
+
+
+def left_out_logs(
+    x: Column, positions: Ints, bandwidths: ArrayLike, kernel: str = "gaussian"
+) -> Floats:
+    """log f₋ᵢ(xᵢ) for a few ``positions`` among the distinct values, as (bandwidths, positions).
+
+    >>> np.exp(left_out_logs([0, 0, 5], np.array([0, 1]), [1], "uniform")).round(3).tolist()
+    [[0.25, 0.0]]
+    """
+    sample, h = as_varied_sample(x), as_bandwidths(bandwidths)
+    values = sample.values[positions]
+    own = (kernel_named(kernel).pdf(0) / h)[:, None]
+    others = sample.n * pdfs(sample, h, values, kernel) - own
+    # Where a value has next to no neighbours, the subtraction leaves only rounding error.
+    lonely = others < own / 100
+    logs = np.log(np.where(lonely, own, others) / (sample.n - 1))
+    for i in np.flatnonzero(lonely.any(axis=0)):
+        rest = sample.without(positions[i])
+        logs[lonely[:, i], i] = log_pdfs(rest, h[lonely[:, i]], values[i : i + 1], kernel)[:, 0]
+    return logs
 
 
 def _one_bandwidth(h: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,7 +53,13 @@ class Kernel:
     def compact(self) -> bool:
         return self.profile.compact
 
-    @property
+    @cached_property
+    def outline(self) -> tuple[Floats, Floats]:
+        """A few points (u, K(u)) that draw the kernel, from the ground on one side to the other."""
+        u = np.linspace(-1, 1, 19) * (1 if self.compact else 3.2)
+        return np.pad(u, 1, mode="edge"), np.pad(self.pdf(u), 1)
+
+    @cached_property
     def roughness(self) -> float:
         """∫K²."""
         return float(self.convolved(np.zeros(1))[0])
@@ -67,6 +74,15 @@ class Kernel:
     def canonical_bandwidth(self) -> float:
         """(∫K² ÷ SD⁴)^⅕: every kernel's best h is the same multiple of this."""
         return float((self.roughness / self.sd**4) ** 0.2)
+
+    def relative_error(self, ratio: ArrayLike) -> Floats:
+        """Asymptotic MISE at ``ratio`` times the best h, over the least that any kernel reaches.
+
+        >>> KERNELS["epanechnikov"].relative_error([0.5, 1, 2]).round(2).tolist()
+        [1.61, 1.0, 3.6]
+        """
+        r = np.asarray(ratio, dtype=float)
+        return (4 / r + r**4) / 5 / self.efficiency**0.8
 
     def conversions(self, h: float, data_sd: float) -> Conversions:
         """``h`` for R, SciPy and scikit-learn. SciPy's depends on the data's SD (with n − 1)."""

@@ -6,8 +6,10 @@ from regviz.arrays import Floats
 from regviz.methods.kde.kernels import Kernel
 from regviz.methods.kde.sample import Sample
 
-# A compact kernel whose SD is under this many median gaps still feels each step of the rounding.
-RIPPLE_GAPS = 3
+
+def gap_floor(sample: Sample, kernel: Kernel) -> float:
+    """On tied data, the h at which the kernel's SD is the median gap between distinct values."""
+    return sample.median_gap / kernel.sd if sample.has_ties else 0.0
 
 
 def ties_win(sample: Sample, kernel: Kernel, criterion: str) -> bool:
@@ -31,28 +33,36 @@ def explain(
     best: float,
 ) -> tuple[str, ...]:
     """Notes on a ``loss`` over ascending ``h``, whose local ``optima`` are listed best first."""
-    name = f"{criterion} CV"
+    name = f"{criterion.capitalize()} CV"
     allowed = optima[optima > floor]
+    ripples = optima[(optima > gap_floor(sample, kernel)) & (optima <= floor)]
     wide_enough = (
         f"whose kernel SD exceeds the median gap between distinct values ({sample.median_gap:.3g})"
         if floor
         else ""
     )
     notes = []
-    if sample.has_ties:
-        note = f"There are ties: {sample.n:,} values, of which {len(sample.values):,} are distinct."
-        if ties_win(sample, kernel, criterion):
-            limit = "+∞" if criterion == "likelihood" else "−∞"
-            note += (
-                f" A value left out is still predicted by its twins, so they send {name} to "
-                f"{limit} as h → 0."
-            )
-        if len(allowed):
-            note += (
-                f" A narrow kernel would fit the rounding, so h is the best interior optimum "
-                f"{wide_enough}."
-            )
-        notes.append(note)
+    if not len(allowed):
+        where = f"between h = {h[0]:.3g} and {h[-1]:.3g}" if len(h) > 1 else "at a single h"
+        notes.append(
+            f"{name} has no optimum {wide_enough or where}, so h = {best:.3g} comes from "
+            "Silverman's rule."
+        )
+    if ties_win(sample, kernel, criterion):
+        notes.append(
+            f"Ties send {criterion} CV to {'+∞' if criterion == 'likelihood' else '−∞'} as h → 0, "
+            "because a value left out is still predicted by its twins."
+        )
+    if sample.has_ties and len(allowed):
+        notes.append(
+            f"Of {sample.n:,} values, {len(sample.values):,} are distinct. A narrow kernel would "
+            f"fit the rounding, so CV takes the best interior optimum {wide_enough}."
+        )
+    if len(ripples):
+        notes.append(
+            f"Dips in {criterion} CV up to h = {ripples.max():.3g} are passed over as ripples that "
+            "ties make in a compact kernel's curve: the Gaussian's has no optimum near them."
+        )
     if kernel.compact and np.isinf(loss).any():
         loneliest = sample.nearest.argmax()
         notes.append(
@@ -68,23 +78,12 @@ def explain(
     if len(allowed) > 1:
         cause = "; a compact kernel adds a kink each time it reaches another pair" * kernel.compact
         notes.append(
-            f"The curve has {len(optima):,} local optima{cause}. The one chosen is h = {best:.3g} "
+            f"{name} has {len(optima):,} local optima{cause}. The one chosen is h = {best:.3g} "
             f"and the next best is h = {allowed[1]:.3g}."
         )
-    if len(allowed) and kernel.compact and best < RIPPLE_GAPS * floor:
+    if len(allowed) and not sample.has_ties and loss.argmin() in (0, len(h) - 1):
         notes.append(
-            "This optimum is only a few gaps wide, so it may be a ripple that the rounding makes "
-            "in a compact kernel's curve. Compare it with the Gaussian kernel's choice."
-        )
-    if not len(allowed):
-        where = f"between h = {h[0]:.3g} and {h[-1]:.3g}" if len(h) > 1 else "at a single h"
-        notes.append(
-            f"{criterion.capitalize()} CV has no optimum {f'{where} {wide_enough}'.strip()}, so "
-            f"h = {best:.3g} comes from Silverman's rule."
-        )
-    elif not sample.has_ties and loss.argmin() in (0, len(h) - 1):
-        notes.append(
-            f"The score is better still at h = {h[loss.argmin()]:.3g}, the end of the "
+            f"{name} is better still at h = {h[loss.argmin()]:.3g}, the end of the "
             "range searched, but an end is not an optimum."
         )
     return tuple(notes)

@@ -69,6 +69,12 @@ class Sample:
         around = self.rows[int(row) : int(row) + 2]
         return float(around[0] + fraction * (around[-1] - around[0]))
 
+    def without(self, position: int) -> Sample:
+        """The sample less one row, whose value is at this position."""
+        counts = self.counts.copy()
+        counts[position] -= 1
+        return Sample(self.values[counts > 0], counts[counts > 0])
+
     def merged(self, width: float) -> Sample:
         """Values within one cell of this width, pooled at their mean.
 

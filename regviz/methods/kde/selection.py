@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats
 from regviz.methods.kde.criteria import cv_scores
 from regviz.methods.kde.kernels import Kernel, equivalent_bandwidth, kernel_named
-from regviz.methods.kde.notes import explain, ties_win
+from regviz.methods.kde.notes import explain, gap_floor, ties_win
 from regviz.methods.kde.optima import rough_minima, smooth_minima
 from regviz.methods.kde.rules import silverman
 from regviz.methods.kde.sample import Column, Sample, as_bandwidths, as_varied_sample
@@ -20,6 +20,8 @@ SMOOTH_STEP = 0.2
 ROUGH_STEP = 0.015
 MOST_ROUGH_VALUES = 2_000
 MOST_WIDENINGS = 4
+# On tied data, a compact kernel must smooth at least this share as much as the Gaussian's choice.
+RIPPLE_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ def kde_cv(
     """
     sample, shape = as_varied_sample(x), kernel_named(kernel)
     sign = -1 if criterion == "likelihood" else 1
-    floor = sample.median_gap / shape.sd if sample.has_ties else 0.0
+    floor = max(gap_floor(sample, shape), _ripple_floor(sample, shape, criterion))
     is_rough = shape.compact and len(sample.values) <= MOST_ROUGH_VALUES
 
     def loss_at(h: Floats) -> Floats:
@@ -125,6 +127,21 @@ def bandwidth_grid(
     if criterion == "likelihood":
         high = max(high, 3 * _isolation(sample, shape))
     return np.geomspace(low, high, count)
+
+
+def _ripple_floor(sample: Sample, kernel: Kernel, criterion: str) -> float:
+    """The h below which a compact kernel's optima are only ripples, made by ties and rounding.
+
+    The Gaussian's curve has the same trend and no ripples, so it shows where a true optimum is.
+    """
+    if not (kernel.compact and sample.has_ties):
+        return 0.0
+    smooth = kde_cv(sample, criterion=criterion)
+    if smooth.is_optimum:
+        return RIPPLE_SHARE * equivalent_bandwidth(smooth.best, "gaussian", kernel.name)
+    # Having to reach an isolated value gives a compact kernel's likelihood an optimum of its own.
+    isolated = criterion == "likelihood" and sample.nearest.max() * kernel.sd > sample.median_gap
+    return 0.0 if isolated else np.inf
 
 
 def _isolation(sample: Sample, kernel: Kernel) -> float:

@@ -70,13 +70,22 @@ def test_notes_explain_ties_infinities_and_several_optima():
 
 
 @pytest.mark.parametrize(("file", "name"), [("auto", "horsepower"), ("credit", "Balance")])
-def test_without_an_optimum_silverman_is_used_and_named(file, name):
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_without_an_optimum_silverman_is_used_and_named(file, name, kernel):
     x = pd.read_csv(files("regviz.data") / "shipped_files" / f"{file}.csv")[name].dropna()
-    curve = kde_cv(x)
+    curve = kde_cv(x, kernel=kernel)
     assert not curve.is_optimum
-    assert curve.best == silverman(x)
-    assert "CV has no optimum" in curve.notes[-1]
-    assert "ripple" in kde_cv(x, kernel="uniform").notes[-1]
+    assert curve.best == silverman(x, kernel)
+    assert "CV has no optimum" in curve.notes[0]
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_ripples_from_rounding_are_not_chosen(kernel, criterion):
+    x = np.random.default_rng(5).normal(size=400)
+    curve = kde_cv(x.round(1), None, kernel, criterion)
+    assert curve.is_optimum
+    assert 0.45 < curve.best / silverman(x, kernel) < 2
 
 
 def test_the_edge_of_a_given_grid_is_not_a_choice():
@@ -138,7 +147,7 @@ def test_awkward_columns_get_a_usable_bandwidth(x, kernel, criterion):
     curve = kde_cv(x, None, kernel, criterion)
     assert 0 < curve.best < np.inf
     assert not np.isnan(curve.score).any()
-    assert curve.is_optimum or "Silverman" in curve.notes[-1]
+    assert curve.is_optimum or "Silverman" in curve.notes[0]
 
 
 def test_bad_input_is_named():

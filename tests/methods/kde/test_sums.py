@@ -12,6 +12,7 @@ from regviz.methods.kde import (
     kde,
     least_squares_terms,
     leave_one_out,
+    left_out_logs,
     log_pdfs,
     pdfs,
     silverman,
@@ -118,7 +119,8 @@ def test_terms_and_bumps_agree_with_the_estimate(kernel):
     fit, terms = kde(x, 0.73, kernel), least_squares_terms(x, [0.73], kernel)
     left_out = [kde(np.delete(x, i), 0.73, kernel).pdf(x[i])[0] for i in range(len(x))]
     np.testing.assert_allclose(leave_one_out(x, 0.73, kernel), left_out, atol=1e-9)
-    np.testing.assert_allclose(fit.bumps(points).sum(axis=0), fit.pdf(points), atol=1e-6)
+    bumps = [np.interp(points, *outline) for outline in zip(*fit.bumps(), strict=True)]
+    np.testing.assert_allclose(np.sum(bumps, axis=0), fit.pdf(points), atol=0.005)
     assert terms.left_out[0] == pytest.approx(np.mean(left_out))
     assert terms.integral[0] == pytest.approx(np.trapezoid(fit.pdf(points) ** 2, points), rel=1e-3)
 
@@ -180,3 +182,12 @@ def test_conversions_give_the_same_estimate_elsewhere():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
         kde(*arguments)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_left_out_value_is_scored_as_if_deleted_however_far_out(kernel):
+    x, h = np.sort(np.append(column("normal", 300), 500)), [0.003, 0.2, 900]
+    positions = np.array([0, 150, 300])
+    deleted = [log_pdfs(np.delete(x, i), h, x[i : i + 1], kernel)[:, 0] for i in positions]
+    logs = left_out_logs(x, positions, h, kernel)
+    np.testing.assert_allclose(logs.T, deleted, rtol=1e-6, atol=1e-4)
