@@ -1,0 +1,260 @@
+"""When cross-validation fails: an outlier, heavy tails, and rounding."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regviz.arrays import Floats
+from regviz.experiments.kde_stress import rounded, with_outlier, with_thicker_tails
+from regviz.methods.kde import CRITERIA, BandwidthCurve, as_sample, bandwidth_grid, kde_cv, pdfs
+from regviz.methods.scaling import sample_rows
+from regviz.panel import marks
+from regviz.panel.axes import Axis
+from regviz.panel.colors import KDE, YOURS, fade
+from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
+from regviz.panel.shapes import Shape, xy
+from regviz.panel.text import number
+from regviz.panel.tiles import Chart
+from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.page import View
+from regviz.scenes.common.settings import Choice
+from regviz.scenes.kde.column import (
+    COLUMN,
+    Observed,
+    curve_points,
+    density_generator,
+    observed,
+    rug_style,
+)
+from regviz.scenes.kde.curves import (
+    COLORS,
+    LEAST_SQUARES,
+    LIKELIHOOD,
+    NAMES,
+    TILES,
+    TITLES,
+    bandwidth_axis,
+    choice_marks,
+    choice_shapes,
+    score_axis,
+    within,
+)
+
+MOST_ROWS = 400
+GRID_POINTS = 48
+OVERSMOOTHED = 1.5
+
+FAILURE = Choice(
+    "failure",
+    "Spoil the data with",
+    "outlier",
+    {"outlier": "Outlier", "tails": "Tails", "rounding": "Rounding"},
+)
+
+MATHS = r"""
+**An outlier.** Left out, a value at distance $d$ from the rest has
+$\log \hat f_{-i}(x_i) \approx -d^2/2h^2$. That one term has no lower limit, and likelihood CV can
+only soften it by widening every bump, to about $h = d/\sqrt n$. In least-squares CV the same value
+scores 0 at worst, which changes the mean by one part in $n$.
+
+**Heavy tails** supply such values for ever: the gaps between the outermost do not close as $n$
+grows, so likelihood CV's $h$ does not shrink. The slider moves a value with a share $p < 0.1$ of
+the rows beyond it $(0.1/p)^w$ times as far from the middle 80%, which stays as it is.
+
+**Rounding** makes ties, and a value left out is still predicted by its twins, with a spike of
+height proportional to $1/h$. With the Gaussian kernel, once there are more than about $0.27n$ tied
+pairs, least-squares CV goes to $-\infty$ as $h \to 0$. So its lowest score is not used: $h$ is the
+best interior optimum above the median gap between distinct values, or else Silverman's rule.
+"""
+
+
+@dataclass(frozen=True)
+class Stress:
+    """How the data is spoiled, the slider that says how much, and the axis that shows it."""
+
+    spoil: Callable[[Floats, float], Floats]
+    slider: Slider
+    axis: Axis
+    title: str
+
+
+def build(inputs: Inputs) -> Scene:
+    column, failure = observed(inputs), inputs[FAILURE]
+    clean, notes = _clean_values(column)
+    unspoiled, stress = as_sample(clean), _stress(failure, column, clean)
+    key, points = stress.slider.key, curve_points(unspoiled, stress.axis)
+    extremes = [as_sample(stress.spoil(clean, end)) for end in stress.slider.positions[[0, -1]]]
+    ends = np.concatenate([bandwidth_grid(sample, count=2) for sample in (unspoiled, *extremes)])
+    grid = np.geomspace(ends.min(), ends.max(), GRID_POINTS)
+
+    def curves_of(x: Floats) -> dict[str, BandwidthCurve]:
+        sample = as_sample(x)
+        return {criterion: kde_cv(sample, grid, criterion=criterion) for criterion in CRITERIA}
+
+    before = curves_of(clean)
+    charts = {c: _cv_chart(before[c], kde_cv(extremes[1], grid, criterion=c)) for c in CRITERIA}
+    y_axis = column.density_axis(pdfs(clean, [before[LEAST_SQUARES].best], points), bars=False)
+
+    def frames(at: Sweep) -> Iterator[Frame]:
+        for amount in at[key]:
+            x = stress.spoil(clean, amount)
+            curves = curves_of(x)
+            h = [curve.best for curve in curves.values()]
+            dives = curves[LEAST_SQUARES].score.argmin() == 0
+            estimates = pdfs(x, h, points)
+            shapes: dict[str, Shape] = {"rug": xy(x, np.zeros(len(x)))}
+            if failure == "outlier":
+                shapes["outlier"] = xy(amount, 0, text="drag me")
+            if failure == "rounding" and dives:
+                shapes["spikes"] = _spikes(x, grid[0], points, y_axis)
+            readouts = {}
+            for (criterion, curve), estimate in zip(curves.items(), estimates, strict=True):
+                chart = charts[criterion]
+                shapes[criterion] = xy(points, estimate)
+                shapes[f"{chart.key}-curve"] = xy(grid, within(curve.score, chart.y))
+                shapes |= choice_shapes(curve, chart.y)
+                readouts[_chosen_by(criterion)] = number(curve.best, 3) + (
+                    "" if curve.is_optimum else " (Silverman)"
+                )
+                readouts[f"{criterion.capitalize()}: change"] = (
+                    f"× {number(curve.best / before[criterion].best, 3)}"
+                )
+            readouts["Distinct values"] = f"{len(np.unique(x)):,} of {len(x):,}"
+            yield Frame(shapes, readouts, message=_verdict(before, curves, dives))
+
+    def tables(at: Values) -> dict[str, pd.DataFrame]:
+        x = stress.spoil(clean, at[key])
+        scores = {NAMES[criterion]: curve.score for criterion, curve in curves_of(x).items()}
+        return {
+            "Spoiled values": pd.DataFrame({"x": x}),
+            "CV curves": pd.DataFrame({"h": grid} | scores),
+        }
+
+    drawn = [
+        *(column.truth_line() if failure != "tails" else []),
+        marks.line(LEAST_SQUARES, COLORS[LEAST_SQUARES], width=3, name="Least-squares"),
+        marks.line(LIKELIHOOD, COLORS[LIKELIHOOD], dash="dashdot", name="Likelihood"),
+        marks.dots("rug", **rug_style(len(clean))),
+    ]
+    if failure == "rounding":
+        drawn.insert(0, marks.line("spikes", fade(KDE, 0.45), width=1, name="Lowest score"))
+    if failure == "outlier":
+        drawn += [
+            marks.dots("outlier", YOURS, size=16, drags=(key, None)),
+            marks.label("outlier", YOURS, side="top center", clear=9),
+        ]
+    about = "The estimates at the bandwidths that least-squares CV and likelihood CV choose."
+    fit = Chart("fit", stress.title, stress.axis, y_axis, drawn, about, legend=True)
+    labels = {c: (_chosen_by(c), f"{c.capitalize()}: change") for c in CRITERIA}
+    return Scene(
+        [fit, *charts.values()],
+        [stress.slider],
+        frames,
+        layout=("fit squares", "fit likelihood"),
+        widths=(3, 2),
+        readouts={label: COLORS[c] for c in CRITERIA for label in labels[c]},
+        notes=notes,
+        tables=tables,
+    )
+
+
+def _chosen_by(criterion: str) -> str:
+    return f"h by {criterion} CV"
+
+
+def _clean_values(column: Observed) -> tuple[Floats, list[str]]:
+    """The values to spoil, in ascending order: few enough to run CV at every stop of a slider."""
+    rows, (low, high) = column.sample.rows, column.axis.limits
+    shown = rows[(rows >= low) & (rows <= high)]
+    if shown[0] == shown[-1]:
+        shown = rows
+    if len(shown) == len(rows) <= MOST_ROWS:
+        return rows, list(column.source_notes)
+    # The two ends come along, so that the sample is never constant.
+    chosen = np.union1d(sample_rows(len(shown), MOST_ROWS - 2, seed=0), [0, len(shown) - 1])
+    note = (
+        f"This experiment starts from {len(chosen):,} of the {len(rows):,} values: at most "
+        f"{MOST_ROWS}, drawn at random, and no far outliers. The Bandwidth tab uses them all."
+    )
+    return shown[chosen], [*column.source_notes, note]
+
+
+def _stress(failure: str, column: Observed, clean: Floats) -> Stress:
+    axis = column.axis
+    if failure == "outlier":
+        places = _round_stops(min(clean[-1], axis.at(1)), axis.at(2.4))
+        slider = Slider("far", "outlier at", places, places[len(places) * 3 // 4], play=True)
+        wide = Axis(axis.title, (axis.at(0), axis.at(2.55)))
+        return Stress(with_outlier, slider, wide, "One outlier widens every bump")
+    if failure == "tails":
+        slider = Slider("stretch", "tail weight", np.arange(41) / 40, 0.9, play=True)
+        wide = Axis(axis.title, (axis.at(-0.6), axis.at(1.6)))
+        return Stress(with_thicker_tails, slider, wide, "The middle 80% of the values stays put")
+    steps = _round_stops(0, min((axis.at(1) - axis.at(0)) / 18, np.ptp(clean) / 2))
+    slider = Slider("step", "round to", steps, steps[len(steps) * 2 // 5], play=True)
+    return Stress(rounded, slider, axis, "Rounding rewards a spike on every value")
+
+
+def _round_stops(low: float, high: float) -> Floats:
+    """From 30 to 60 round numbers between the two."""
+    least = (high - low) / 60
+    power = int(np.floor(np.log10(least)))
+    unit = next(unit for unit in (1, 2, 2.5, 5, 10) if unit * 10.0**power >= least)
+    first, last = np.ceil(low / (unit * 10.0**power)), high // (unit * 10.0**power)
+    return np.array([float(f"{k * unit:f}e{power}") for k in first + np.arange(last - first + 1)])
+
+
+def _spikes(x: Floats, h: float, points: Floats, y_axis: Axis) -> Shape:
+    """The estimate at a tiny h, traced through each value so that no spike is missed."""
+    at = np.union1d(points, x)
+    return xy(at, within(pdfs(x, [h], at)[0], y_axis))
+
+
+def _cv_chart(before: BandwidthCurve, worst: BandwidthCurve) -> Chart:
+    criterion, y_axis = before.criterion, score_axis(before, worst)
+    key, color = TILES[criterion], COLORS[criterion]
+    unspoiled = xy(before.grid, within(before.score, y_axis))
+    drawn = [
+        marks.line(unspoiled, fade(color, 0.6), width=1.3, dash="dot", name="Before"),
+        marks.line(f"{key}-curve", color, name=NAMES[criterion]),
+        *choice_marks(criterion),
+    ]
+    about = f"The {criterion} score against the bandwidth; dotted, before the data was spoiled."
+    title = f"{TITLES[criterion]} (dotted: before)"
+    return Chart(key, title, bandwidth_axis(before.grid), y_axis, drawn, about)
+
+
+def _verdict(
+    before: dict[str, BandwidthCurve], curves: dict[str, BandwidthCurve], dives: bool
+) -> str:
+    if not curves[LEAST_SQUARES].is_optimum:
+        return (
+            "Least-squares CV has no optimum wider than the gaps between values, so Silverman's "
+            "rule stands in."
+        )
+    if dives:
+        return (
+            "Ties make least-squares CV dive as h → 0. Its lowest score is a row of spikes, so "
+            "the interior optimum is used."
+        )
+    if curves[LIKELIHOOD].best > OVERSMOOTHED * before[LIKELIHOOD].best:
+        return (
+            "Likelihood CV oversmooths, to give the loneliest values some density. Least-squares "
+            "CV gives up on them."
+        )
+    return "So far, both kinds of CV cope. Move the slider to the right."
+
+
+VIEW = View(
+    "failures",
+    "When CV fails",
+    "Each kind of CV has a weak spot: far values mislead likelihood CV, and ties mislead least- "
+    "squares CV.",
+    build,
+    MATHS,
+    settings=(COLUMN, FAILURE),
+    generator=density_generator(100, flaws=False),
+    picks="nothing",
+)
