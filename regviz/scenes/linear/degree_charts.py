@@ -1,6 +1,5 @@
 """The criteria for a polynomial's degree, drawn against the degree."""
 
-
 import numpy as np
 
 from regviz.methods.polynomial import DegreeSelection

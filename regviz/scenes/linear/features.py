@@ -58,7 +58,7 @@ A linear model is linear in its **coefficients**, not in $x$. Powers, logarithms
 predictors are just more columns of $X$, fitted by the same least squares. Degree $d$ adds
 $x^2, \dots, x^d$ for each numeric predictor; dummies and interactions enter once.
 
-**Training error** can only fall as columns are added, so it cannot choose the degree.
+On the scale fitted, **training error** can only fall as columns are added, so it cannot choose.
 **Cross-validation** scores each row with a fit that has not seen it; "one SE" is the lowest degree
 within one standard error of the minimum. **AIC** and **BIC** charge for each of the $k$ parameters,
 $\sigma$ among them:

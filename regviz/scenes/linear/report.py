@@ -116,7 +116,7 @@ def build(inputs: Inputs) -> Scene:
         tiles.append(changes_sheet(fit, before, MOST_LISTED))
     notes = [
         "In the diagnostics, point at a dot for its row number; click to exclude the row or bring "
-        "it back. Scroll down for all four.",
+        "it back (or use “Transforms and rows”). Scroll down for all four.",
         *model.notes,
         *fit.notes,
         *trouble,
