@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from regviz.ui import navigation, routes, upkeep
+from regviz.ui import navigation, origin, routes, upkeep
 
 
 def main() -> None:
@@ -14,6 +15,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=routes.routes(),
+    middleware=[Middleware(origin.SameOriginOnly)],
     lifespan=upkeep.lifespan,
     on_script_error=navigation.explain_failure,
 )

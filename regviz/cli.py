@@ -28,6 +28,9 @@ def main() -> None:
         except (InputError, OSError) as error:
             parser.exit(1, f"regviz: cannot use {options.file}: {error}\n")
 
+    if options.host not in LOOPBACK:
+        print("Anyone on your network can open regviz, at this machine's name or IP address.")
+
     from streamlit.web.cli import main as streamlit
 
     streamlit(["run", str(app_script()), *flags(options.host, options.port, options.no_browser)])

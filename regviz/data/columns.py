@@ -13,6 +13,7 @@ from regviz.data.spec import ModelSpec, gaps_in
 from regviz.errors import InputError
 
 MAX_LEVELS = 30
+TARGET_NAMES = ("y", "target", "response", "outcome")
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|key)$|^id[\W_]|^(index|row( ?names?)?|no\.?|#|unnamed.*|)$)|[a-z]I[Dd]$"
 )
@@ -39,14 +40,17 @@ def profile_columns(frame: pd.DataFrame) -> dict[str, Profile]:
 
 
 def default_spec(profiles: Mapping[str, Profile], target: str | None = None) -> ModelSpec:
-    """The target, by default the last sound numeric column, on every other sound column."""
+    """Every sound column as predictors of the target: one named like it, else the last number."""
     numeric = [name for name, profile in profiles.items() if profile.kind == "number"]
     if not numeric:
         raise InputError(
             "The table has no column of numbers, so there is nothing to model. Check the "
             "separator and the decimal mark, or add a numeric column."
         )
-    target = target or min(reversed(numeric), key=lambda name: bool(profiles[name].flaw))
+    target = target or min(
+        reversed(numeric),
+        key=lambda name: (bool(profiles[name].flaw), name.lower() not in TARGET_NAMES),
+    )
     others = [name for name in profiles if name != target]
     return ModelSpec(target, tuple(name for name in others if not profiles[name].flaw))
 

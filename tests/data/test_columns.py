@@ -39,9 +39,10 @@ def test_a_counter_beside_one_measurement_is_its_predictor():
     assert default_spec(profile_columns(frame)).predictors == ("n",)
 
 
-def test_the_default_target_is_the_last_sound_number():
+def test_the_default_target_is_named_so_or_is_the_last_sound_number():
     frame = BASE.assign(note="p", empty=np.nan, id=np.arange(100))
-    assert default_spec(profile_columns(frame)).target == "y"
+    assert default_spec(profile_columns(frame.rename(columns={"y": "b"}))).target == "b"
+    assert default_spec(profile_columns(frame.assign(z=-frame["a"]))).target == "y"
 
 
 def test_a_table_without_numbers_is_refused():
