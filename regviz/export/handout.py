@@ -4,6 +4,7 @@ import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
+from math import isqrt
 from pathlib import Path
 from string import Template
 
@@ -46,24 +47,19 @@ def handout(page: Page, view: View, inputs: Inputs, scene: Scene, chosen: Values
 
 
 def joint_sliders(sliders: Sequence[Slider], values: Values) -> list[Slider]:
-    """The sliders opening at ``values``, thinned until every combination of stops fits."""
-    counts: dict[str, int] = {}
-    room = float(MOST_JOINT_FRAMES)
-    for left, slider in zip(
-        range(len(sliders), 0, -1), sorted(sliders, key=lambda s: len(s.positions)), strict=True
-    ):
-        counts[slider.key] = min(len(slider.positions), int(room ** (1 / left)))
-        room /= counts[slider.key]
-    return [
-        replace(
-            slider,
-            default=values[slider.key],
-            stops=slider.positions[
-                np.linspace(0, len(slider.positions) - 1, counts[slider.key]).round().astype(int)
-            ],
-        )
-        for slider in sliders
+    """The sliders opening at ``values``: the first two thinned to a joint grid, the rest locked."""
+    sizes = [len(slider.positions) for slider in sliders[:2]]
+    each = MOST_JOINT_FRAMES // min(*sizes, isqrt(MOST_JOINT_FRAMES)) if len(sizes) == 2 else None
+
+    def thinned(slider: Slider) -> Slider:
+        last = len(slider.positions) - 1
+        kept = np.linspace(0, last, each or last + 1).round().astype(int)
+        return replace(slider, default=values[slider.key], stops=slider.positions[np.unique(kept)])
+
+    locked = [
+        replace(s, default=values[s.key], stops=[values[s.key]], jumps={}) for s in sliders[2:]
     ]
+    return [*map(thinned, sliders[:2]), *locked]
 
 
 def _module(name: str) -> str:

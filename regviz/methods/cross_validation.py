@@ -59,6 +59,8 @@ def fold_labels(rows: int, folds: Folds, seed: int) -> Ints:
 
 def curve_from_folds(grid: np.ndarray, fold_mse: Floats, fold_sizes: ArrayLike) -> CVCurve:
     """The curve for a (folds, grid) table of each fold's MSE, where larger values are simpler."""
+    if not np.isfinite(fold_mse).all():
+        raise InputError("The held-out errors are too large to square. Rescale the target.")
     sizes = np.asarray(fold_sizes, dtype=float)
     largest = fold_mse.max(axis=0)
     unit = np.where(largest > 0, largest, 1.0)  # squaring an MSE of 1e300 would overflow

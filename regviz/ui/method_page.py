@@ -9,6 +9,7 @@ from regviz.errors import InputError
 from regviz.export.handout import handout
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import Page, View
+from regviz.scenes.common.settings import Switch
 from regviz.scenes.state.links import awaited_message, write_link
 from regviz.scenes.state.workspace import Position, Workspace
 from regviz.ui import components, experiments
@@ -34,7 +35,7 @@ def show_page(
     workspace = arrive(page)
     view = workspace.view(page)
     inputs = workspace.inputs(view)
-    link_place = _show_heading(workspace, page)
+    link_place = _show_heading(workspace, page, inputs)
     if intake:
         with st.container(key="intake"):
             intake(workspace, view)
@@ -75,12 +76,16 @@ def show_page(
         show_details(mount)
 
 
-def _show_heading(workspace: Workspace, page: Page) -> st.delta_generator.DeltaGenerator:
+def _show_heading(
+    workspace: Workspace, page: Page, inputs: Inputs
+) -> st.delta_generator.DeltaGenerator:
     """The title and its buttons. Returns the place for the link, which is known last."""
     key = "presenting" if workspace.presenting else "heading"
     with st.container(horizontal=True, vertical_alignment="center", key=key):
         st.title(page.title, anchor=False, width="stretch")
         if workspace.presenting:
+            on_stage = [s for s in inputs.values if isinstance(s, Switch) and s.on_stage]
+            show_settings(workspace, on_stage, inputs)
             st.caption("← → step · Space plays · Esc leaves", width="content")
         experiments.show_menu(workspace, page)
         link_place = st.container(horizontal=True, width="content", key="sharing")

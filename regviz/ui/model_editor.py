@@ -22,10 +22,8 @@ MOST_LEVELS_OFFERED = 200
 def show_model_editor(workspace: Workspace, view: View, inputs: Inputs) -> None:
     data, spec = inputs.data, inputs.spec
     parts = spec.logged, spec.interactions, spec.categorical, spec.baselines, spec.excluded_rows
-    if data.generated and not any(parts):
-        return
     changes = sum(map(len, parts))
-    label = f"Transforms and rows{f' ({changes})' if changes else ''}"
+    label = f"{'Excluded' if data.generated else 'Transforms and'} rows{f' ({changes})' if changes else ''}"
     with st.expander(label, key="transforms", on_change="rerun"):
         if st.session_state["transforms"]:
             _show_controls(

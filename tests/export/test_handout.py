@@ -21,6 +21,8 @@ def test_one_slider_keeps_every_stop_and_two_share_a_grid_that_holds_the_current
     assert len(a.stops) * len(b.stops) <= MOST_JOINT_FRAMES
     assert {0, 7.5, 199} <= set(a.positions)
     assert b.default == 101
+    third = joint_sliders([a, b, Slider("c", "c", [0, 9], 0)], {"a": 0, "b": 0, "c": 4})[2]
+    assert third.positions.tolist() == [4]
 
 
 def test_a_handout_says_when_it_embeds_an_upload_and_keeps_its_text_as_text():

@@ -49,7 +49,8 @@ export class Slider {
   adopt(spec) {
     this.spec = spec;
     this.range.max = spec.stops.length - 1;
-    this.range.disabled = spec.stops.length < 2;
+    this.range.disabled = this.box.disabled = spec.stops.length < 2;
+    this.node.classList.toggle("rv-locked", this.range.disabled && this.panel.source.offline);
     this.box.style.width = `${spec.whole ? String(Math.max(...spec.stops)).length + 3 : spec.digits + 6}ch`;
     this.jumpButtons = [];
     if (spec.jumps.length > 4) {

@@ -48,6 +48,10 @@ class Choice(Setting[str]):
 
 @dataclass(frozen=True, eq=False)
 class Switch(Setting[bool]):
+    """One that is part of the lesson can stay ``on_stage`` while presenting."""
+
+    on_stage: bool = False
+
     def parse(self, text: str) -> bool:
         return bool(("0", "1").index(text))
 

@@ -163,7 +163,8 @@ class _Follower:
     def position(self, view: View) -> Position:
         position = Position(from_link=True)
         settings = [*view.settings, *(view.generator.settings if view.generator else ())]
-        for key in self.query.keys() - RESERVED - {setting.key for setting in settings}:
+        taken = RESERVED | {setting.key for setting in settings}
+        for key in [key for key in self.query if key not in taken]:
             try:
                 position.sliders[key] = float(self.query[key][-1])
             except ValueError:
