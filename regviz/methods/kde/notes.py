@@ -55,8 +55,7 @@ def explain(
         )
     if sample.has_ties and len(allowed):
         notes.append(
-            f"Of {sample.n:,} values, {len(sample.values):,} are distinct. A narrow kernel would "
-            f"fit the rounding, so CV takes the best interior optimum {wide_enough}."
+            f"So as not to fit the ties, CV takes the best interior optimum {wide_enough}."
         )
     if len(ripples):
         notes.append(

@@ -137,11 +137,9 @@ def _ripple_floor(sample: Sample, kernel: Kernel, criterion: str) -> float:
     if not (kernel.compact and sample.has_ties):
         return 0.0
     smooth = kde_cv(sample, criterion=criterion)
-    if smooth.is_optimum:
-        return RIPPLE_SHARE * equivalent_bandwidth(smooth.best, "gaussian", kernel.name)
-    # Having to reach an isolated value gives a compact kernel's likelihood an optimum of its own.
-    isolated = criterion == "likelihood" and sample.nearest.max() * kernel.sd > sample.median_gap
-    return 0.0 if isolated else np.inf
+    if not smooth.is_optimum:
+        return np.inf
+    return RIPPLE_SHARE * equivalent_bandwidth(smooth.best, "gaussian", kernel.name)
 
 
 def _isolation(sample: Sample, kernel: Kernel) -> float:

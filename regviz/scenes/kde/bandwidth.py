@@ -96,7 +96,13 @@ def build(inputs: Inputs) -> Scene:
     ]
     about = "The kernel density estimate over a histogram, with the values along the axis."
     fit = Chart(
-        "fit", "The estimate: drag any point", column.axis, y_axis, drawn, about, legend=True
+        "fit",
+        "The estimate: drag any point",
+        column.axis,
+        y_axis,
+        drawn,
+        about,
+        legend=few or bool(column.truth),
     )
     colors = [COLORS[criterion] for criterion in CRITERIA]
     return Scene(
@@ -106,7 +112,7 @@ def build(inputs: Inputs) -> Scene:
         layout=("fit squares", "fit likelihood"),
         widths=(3, 2),
         readouts=dict(zip([*NAMES.values(), *choices], 2 * colors, strict=True)),
-        notes=[*selection.notes, *column.notes],
+        notes=[*column.notes, *selection.notes],
         tables=tables,
         recipes=lambda at: [column.recipe(at["h"], kernel)],
     )

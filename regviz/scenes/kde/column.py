@@ -19,7 +19,7 @@ from regviz.panel.axes import Axis
 from regviz.panel.colors import DATA, MUTED, TRUTH, fade
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Recipe
-from regviz.panel.shapes import boxes, xy
+from regviz.panel.shapes import Shape, boxes, xy
 from regviz.scenes.common.controls import SEED, rows_setting
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import Generator
@@ -136,17 +136,7 @@ class Observed:
         return [marks.line(curve, TRUTH, width=1.6, dash="dash", name="Truth")]
 
     def beyond(self, y_axis: Axis) -> list[Mark]:
-        """A count, at each end of the axis, of the values that lie past it."""
-        below, above = _outside(self.sample, self.axis)
-        ends = (
-            (below, 0.0, f"← {below:,} more", "middle right"),
-            (above, 1.0, f"{above:,} more →", "middle left"),
-        )
-        return [
-            marks.label(xy(self.axis.at(at), y_axis.at(0.16), text=text), MUTED, side=side, size=12)
-            for count, at, text, side in ends
-            if count
-        ]
+        return beyond_marks(beyond_shapes(self.sample, self.axis, y_axis))
 
     def recipe(self, h: float, kernel: str) -> Recipe:
         name = self.axis.title
@@ -165,6 +155,25 @@ def curve_points(sample: Sample, axis: Axis) -> Floats:
     if len(values) > MOST_TRACED:
         values = values[spread_over(len(values), SOME_TRACED)]
     return np.union1d(axis.span(CURVE_POINTS), values)
+
+
+def beyond_shapes(sample: Sample, x_axis: Axis, y_axis: Axis) -> dict[str, Shape]:
+    """A count, at each end of the axis, of the values that lie past it."""
+    below, above = _outside(sample, x_axis)
+    (low, high), y = x_axis.limits, y_axis.at(0.16)
+    return {
+        "below": xy(low, y, text=f"← {below:,} more" if below else ""),
+        "above": xy(high, y, text=f"{above:,} more →" if above else ""),
+    }
+
+
+def beyond_marks(shapes: dict[str, Shape] | None = None) -> list[Mark]:
+    """Without ``shapes``, the marks are live."""
+    return [
+        marks.label(shapes[key] if shapes else key, MUTED, side=f"middle {side}", size=12)
+        for key, side in (("below", "right"), ("above", "left"))
+        if not shapes or any(shapes[key]["text"])
+    ]
 
 
 def rug_style(count: int) -> dict[str, Any]:

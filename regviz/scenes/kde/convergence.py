@@ -34,7 +34,7 @@ STYLES: dict[str, tuple[str, Symbol]] = {
 }
 BANDWIDTHS = np.geomspace(0.01, 3, 400)
 DRAWN = slice(None, None, 7)
-SIZE_AXIS = Axis("rows N", (40, 25_000), log=True, ticks={n: f"{n:,}" for n in SIZES})
+SIZE_AXIS = Axis("rows N", (40, 50_000), log=True, ticks={n: f"{n:,}" for n in SIZES})
 
 MATHS = r"""
 The mean integrated squared error, $\text{MISE} = E\int(\hat f - f)^2$, is the sum of a squared bias
@@ -145,7 +145,7 @@ def _rate_chart(result: Convergence) -> Chart:
         ]
         ends[name] = fitted[-1], color
     about = "Each selector's MISE against N on log axes, with a fitted line and the limiting slope."
-    drawn += _end_labels(ends, y_axis, room_for=20)
+    drawn += _end_labels(ends, y_axis, room_for=16)
     return Chart("rate", "Error against N, with fitted slopes", SIZE_AXIS, y_axis, drawn, about)
 
 
@@ -160,7 +160,7 @@ def _ratio_chart(result: Convergence) -> Chart:
         if name != BEST_POSSIBLE:
             drawn.append(marks.dots(curve, color, symbol=symbol, name=name.capitalize()))
     ends = {name: (ratio[-1], STYLES[name][0]) for name, ratio in ratios.items()}
-    drawn += _end_labels(ends, y_axis, room_for=8)
+    drawn += _end_labels(ends, y_axis, room_for=6)
     about = "Each selector's MISE divided by the best possible, against N."
     return Chart("ratio", "Error ÷ the best possible", SIZE_AXIS, y_axis, drawn, about)
 

@@ -25,6 +25,7 @@ TITLES = {
     LIKELIHOOD: "Likelihood CV: higher is better",
 }
 TILES = {LEAST_SQUARES: "squares", LIKELIHOOD: "likelihood"}
+MOST_OTHER_OPTIMA = 5
 H_LABEL = "bandwidth h"
 
 
@@ -56,25 +57,28 @@ def score_axis(*curves: BandwidthCurve) -> Axis:
     return Axis.around("score", sign * np.array(ends), pad=0.1)
 
 
-def choice_shapes(curve: BandwidthCurve, y_axis: Axis) -> dict[str, Shape]:
-    """The chosen optimum and the other local ones, for ``choice_marks``."""
-    key, others = TILES[curve.criterion], curve.optima != curve.best
+def choice_shapes(curve: BandwidthCurve, x_axis: Axis, y_axis: Axis) -> dict[str, Shape]:
+    """The chosen optimum and the best few of the other local ones, for ``choice_marks``."""
+    others = np.flatnonzero(curve.optima != curve.best)[:MOST_OTHER_OPTIMA]
+    h, score = ([curve.best], [curve.best_score]) if curve.is_optimum else ([], [])
+    inside = np.clip(h, x_axis.at(0.14), x_axis.at(0.86))
     shapes = {
-        f"{key}-others": xy(curve.optima[others], within(curve.optima_scores[others], y_axis))
+        "others": xy(curve.optima[others], within(curve.optima_scores[others], y_axis)),
+        "best": xy(h, score),
+        "name": xy(inside, score, text=[f"h = {number(best, 3)}" for best in h]),
     }
-    chosen = ([curve.best], [curve.best_score]) if curve.is_optimum else ([], [])
-    return shapes | {f"{key}-best": xy(*chosen, text=[f"h = {number(h, 3)}" for h in chosen[0]])}
+    return {f"{TILES[curve.criterion]}-{part}": shape for part, shape in shapes.items()}
 
 
 def choice_marks(criterion: str, shapes: dict[str, Shape] | None = None) -> list[Mark]:
     """Without ``shapes``, the marks are live."""
-    keys = [f"{TILES[criterion]}-{part}" for part in ("best", "others")]
-    best, others = (shapes[key] if shapes else key for key in keys)
+    keys = [f"{TILES[criterion]}-{part}" for part in ("others", "best", "name")]
+    others, best, name = (shapes[key] if shapes else key for key in keys)
     color, side = COLORS[criterion], "top" if criterion == LIKELIHOOD else "bottom"
     return [
-        marks.dots(others, color, size=5, symbol="circle-open", name="Another local optimum"),
+        marks.dots(others, color, size=6, symbol="circle-open", name="Another local optimum"),
         marks.dots(best, color, size=11, symbol="diamond-open", name="Chosen optimum"),
-        marks.label(best, color, side=f"{side} center", size=12, clear=6),
+        marks.label(name, color, side=f"{side} center", size=12, clear=6),
     ]
 
 
@@ -109,7 +113,7 @@ class Selection:
         drawn = [
             marker_line(f"{key}-h"),
             marks.line(xy(h, within(score, y_axis)), COLORS[criterion], name=NAMES[criterion]),
-            *choice_marks(criterion, choice_shapes(curve, y_axis)),
+            *choice_marks(criterion, choice_shapes(curve, x_axis, y_axis)),
             marks.dots(f"{key}-now", KDE, size=8),
         ]
         if np.isinf(score).any():

@@ -1,19 +1,27 @@
 """When cross-validation fails: an outlier, heavy tails, and rounding."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from regviz.arrays import Floats
 from regviz.experiments.kde_stress import rounded, with_outlier, with_thicker_tails
-from regviz.methods.kde import CRITERIA, BandwidthCurve, as_sample, bandwidth_grid, kde_cv, pdfs
+from regviz.methods.kde import (
+    CRITERIA,
+    BandwidthCurve,
+    Sample,
+    as_sample,
+    bandwidth_grid,
+    kde_cv,
+    pdfs,
+)
 from regviz.methods.scaling import sample_rows
 from regviz.panel import marks
 from regviz.panel.axes import Axis
 from regviz.panel.colors import KDE, YOURS, fade
-from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
+from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import Shape, xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
@@ -23,6 +31,8 @@ from regviz.scenes.common.settings import Choice
 from regviz.scenes.kde.column import (
     COLUMN,
     Observed,
+    beyond_marks,
+    beyond_shapes,
     curve_points,
     density_generator,
     observed,
@@ -89,22 +99,24 @@ def build(inputs: Inputs) -> Scene:
     ends = np.concatenate([bandwidth_grid(sample, count=2) for sample in (unspoiled, *extremes)])
     grid = np.geomspace(ends.min(), ends.max(), GRID_POINTS)
 
-    def curves_of(x: Floats) -> dict[str, BandwidthCurve]:
-        sample = as_sample(x)
+    def curves_of(sample: Sample) -> dict[str, BandwidthCurve]:
         return {criterion: kde_cv(sample, grid, criterion=criterion) for criterion in CRITERIA}
 
-    before = curves_of(clean)
+    before = curves_of(unspoiled)
     charts = {c: _cv_chart(before[c], kde_cv(extremes[1], grid, criterion=c)) for c in CRITERIA}
     y_axis = column.density_axis(pdfs(clean, [before[LEAST_SQUARES].best], points), bars=False)
 
     def frames(at: Sweep) -> Iterator[Frame]:
         for amount in at[key]:
             x = stress.spoil(clean, amount)
-            curves = curves_of(x)
+            sample = as_sample(x)
+            curves = curves_of(sample)
             h = [curve.best for curve in curves.values()]
             dives = curves[LEAST_SQUARES].score.argmin() == 0
-            estimates = pdfs(x, h, points)
+            estimates = pdfs(sample, h, points)
             shapes: dict[str, Shape] = {"rug": xy(x, np.zeros(len(x)))}
+            if failure == "tails":
+                shapes |= beyond_shapes(sample, stress.axis, y_axis)
             if failure == "outlier":
                 shapes["outlier"] = xy(amount, 0, text="drag me")
             if failure == "rounding" and dives:
@@ -114,26 +126,33 @@ def build(inputs: Inputs) -> Scene:
                 chart = charts[criterion]
                 shapes[criterion] = xy(points, estimate)
                 shapes[f"{chart.key}-curve"] = xy(grid, within(curve.score, chart.y))
-                shapes |= choice_shapes(curve, chart.y)
+                shapes |= choice_shapes(curve, chart.x, chart.y)
                 readouts[_chosen_by(criterion)] = number(curve.best, 3) + (
                     "" if curve.is_optimum else " (Silverman)"
                 )
                 readouts[f"{criterion.capitalize()}: change"] = (
                     f"× {number(curve.best / before[criterion].best, 3)}"
                 )
-            readouts["Distinct values"] = f"{len(np.unique(x)):,} of {len(x):,}"
-            yield Frame(shapes, readouts, message=_verdict(before, curves, dives))
+            readouts["Distinct values"] = f"{len(sample.values):,} of {len(x):,}"
+            yield Frame(shapes, readouts, message=_verdict(failure, before, curves, dives))
 
     def tables(at: Values) -> dict[str, pd.DataFrame]:
         x = stress.spoil(clean, at[key])
-        scores = {NAMES[criterion]: curve.score for criterion, curve in curves_of(x).items()}
+        scores = {
+            NAMES[criterion]: curve.score for criterion, curve in curves_of(as_sample(x)).items()
+        }
         return {
             "Spoiled values": pd.DataFrame({"x": x}),
             "CV curves": pd.DataFrame({"h": grid} | scores),
         }
 
+    def recipes(at: Values) -> list[Recipe]:
+        spoiled = replace(column, x=stress.spoil(clean, at[key]))
+        curves = curves_of(as_sample(spoiled.x))
+        return [spoiled.recipe(curve.best, "gaussian") for curve in curves.values()]
+
     drawn = [
-        *(column.truth_line() if failure != "tails" else []),
+        *(beyond_marks() if failure == "tails" else column.truth_line()),
         marks.line(LEAST_SQUARES, COLORS[LEAST_SQUARES], width=3, name="Least-squares"),
         marks.line(LIKELIHOOD, COLORS[LIKELIHOOD], dash="dashdot", name="Likelihood"),
         marks.dots("rug", **rug_style(len(clean))),
@@ -157,6 +176,7 @@ def build(inputs: Inputs) -> Scene:
         readouts={label: COLORS[c] for c in CRITERIA for label in labels[c]},
         notes=notes,
         tables=tables,
+        recipes=recipes,
     )
 
 
@@ -227,8 +247,13 @@ def _cv_chart(before: BandwidthCurve, worst: BandwidthCurve) -> Chart:
 
 
 def _verdict(
-    before: dict[str, BandwidthCurve], curves: dict[str, BandwidthCurve], dives: bool
+    failure: str, before: dict[str, BandwidthCurve], curves: dict[str, BandwidthCurve], dives: bool
 ) -> str:
+    if failure != "rounding" and curves[LIKELIHOOD].best > OVERSMOOTHED * before[LIKELIHOOD].best:
+        return (
+            "Likelihood CV oversmooths, to give the loneliest values some density. Least-squares "
+            "CV gives up on them."
+        )
     if not curves[LEAST_SQUARES].is_optimum:
         return (
             "Least-squares CV has no optimum wider than the gaps between values, so Silverman's "
@@ -239,19 +264,14 @@ def _verdict(
             "Ties make least-squares CV dive as h → 0. Its lowest score is a row of spikes, so "
             "the interior optimum is used."
         )
-    if curves[LIKELIHOOD].best > OVERSMOOTHED * before[LIKELIHOOD].best:
-        return (
-            "Likelihood CV oversmooths, to give the loneliest values some density. Least-squares "
-            "CV gives up on them."
-        )
     return "So far, both kinds of CV cope. Move the slider to the right."
 
 
 VIEW = View(
     "failures",
     "When CV fails",
-    "Each kind of CV has a weak spot: far values mislead likelihood CV, and ties mislead least- "
-    "squares CV.",
+    "Each kind of CV has a weak spot: far values mislead likelihood CV, and ties mislead "
+    "least-squares CV.",
     build,
     MATHS,
     settings=(COLUMN, FAILURE),

@@ -125,7 +125,7 @@ def build(inputs: Inputs) -> Scene:
         frames,
         layout=("fit fit cost", "shapes elsewhere elsewhere"),
         widths=(5, 0.8, 3.6),
-        heights=(5, 4),
+        heights=(10, 11),
         readouts={"Extra error from this h": KDE, "From the worst kernel": AMBER},
         notes=column.notes,
         tables=tables,

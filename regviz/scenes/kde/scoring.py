@@ -121,7 +121,7 @@ def build(inputs: Inputs) -> Scene:
         layout=("fit terms", "squares likelihood"),
         readouts={"This point's score": YOURS, "Its log": YOURS, INTEGRAL: BLUE, LEFT_OUT: AMBER}
         | {NAMES[criterion]: COLORS[criterion] for criterion in NAMES},
-        notes=[*notes, *selection.notes, *column.notes],
+        notes=[*notes, *column.notes, *selection.notes],
         tables=tables,
         recipes=lambda at: [column.recipe(at["h"], kernel)],
     )
@@ -151,13 +151,14 @@ def _terms_chart(selection: Selection, integral: Floats, left_out: Floats) -> Ch
     h, score = selection.slider.positions, selection.scores[LEAST_SQUARES]
     at = np.searchsorted(h, selection.slider.default)
     y_axis = Axis("term", (-0.8 * left_out[at], 1.5 * left_out[at]), zero_line=True)
+    named = max(int(at), len(h) // 3)
     drawn = [marker_line("terms-h")]
     for values, color, name in (
         (left_out, AMBER, LEFT_OUT),
         (integral, BLUE, INTEGRAL),
         (score, COLORS[LEAST_SQUARES], "their difference"),
     ):
-        place = xy(h[at], values[at], text=name)
+        place = xy(h[named], values[named], text=name)
         drawn += [
             marks.line(xy(h, within(values, y_axis)), color, name=name),
             marks.label(place, color, side="top left", size=12),
@@ -190,14 +191,16 @@ def _loss_chart(selection: Selection, criterion: str, losses: pd.DataFrame) -> C
     x_axis = bandwidth_axis(h)
     y_axis = Axis.around(names[0], 0, loss[shown], estimate[shown], pad=0.12)
     color, infinite = COLORS[criterion], np.isinf(loss).all()
-    truth = "true loss: +∞ at every h" if infinite else f"- - true {names[0]}"
+    truth = "true loss: +∞ at every h" if infinite else f"dashed: true {names[0]}"
     drawn: list[Mark] = [
         marker_line(f"{key}-h"),
         marks.line(xy(h, within(estimate, y_axis)), fade(color, 0.8), width=3.5, name=names[1]),
         marks.line(xy(h, within(loss, y_axis)), TRUTH, width=1.6, dash="dash", name="Truth"),
-        marks.label(xy(x_axis.at(0.3), y_axis.at(0.88), text=f"— {names[1]}"), color, size=12),
         marks.label(
-            xy(x_axis.at(0.3), y_axis.at(0.7), text=truth), MUTED if infinite else TRUTH, size=12
+            xy(x_axis.at(0.22), y_axis.at(0.88), text=f"solid: {names[1]}"), color, size=12
+        ),
+        marks.label(
+            xy(x_axis.at(0.22), y_axis.at(0.7), text=truth), MUTED if infinite else TRUTH, size=12
         ),
     ]
     title = f"{NAMES[criterion]} estimates the {names[0]}"

@@ -77,6 +77,8 @@ def test_without_an_optimum_silverman_is_used_and_named(file, name, kernel):
     assert not curve.is_optimum
     assert curve.best == silverman(x, kernel)
     assert "CV has no optimum" in curve.notes[0]
+    by_likelihood = kde_cv(x, None, kernel, "likelihood")
+    assert by_likelihood.is_optimum == kde_cv(x, criterion="likelihood").is_optimum
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

@@ -168,6 +168,9 @@ def test_thick_tails_mislead_only_likelihood_cv():
     spoiled = scene.tables(scene.values({}))["Spoiled values"]["x"]
     chosen = kde_cv(spoiled, criterion="likelihood").best
     assert read(frame, "h by likelihood CV") == pytest.approx(chosen, rel=0.006)
+    recipe = scene.recipes(scene.values({}))[1]
+    assert recipe.data["x"].equals(spoiled)
+    assert recipe.parameters["h"] == pytest.approx(chosen, rel=0.001)
 
 
 def test_rounding_makes_least_squares_dive_but_the_choice_holds():
