@@ -29,9 +29,10 @@ ROW_HEIGHT = 28
 STYLE = """<style>
 .st-key-predictions { gap: 0.4rem; }
 .st-key-predictions [data-testid="stFileUploaderDropzone"] {
-  height: auto; min-height: 0; padding: 0; background: none;
+  height: auto; min-height: 0; padding: 0; border: 0; background: none;
 }
 .st-key-predictions [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
+.st-key-new-rows-bar > :has(.rv-say) { flex: 0 1 auto; width: auto; }
 .st-key-predictions .st-key-new-rows-bar button { min-height: 2.1rem; padding-block: 0; }
 @container (min-width: 601px) {
   [data-testid="stMain"]:has(.st-key-predictions) .rv-grid { height: max(11em, 100vh - 545px); }
@@ -103,7 +104,7 @@ def _show_source(upload: Uploaded | None) -> None:
         st.button("Type rows instead", on_click=st.session_state.pop, args=("new rows file", None))
     else:
         st.markdown(
-            "**New rows**, in original units: type them, or upload a table.", width="stretch"
+            "**New rows**, in original units: type them, or upload a table.", width="content"
         )
     # A new key for each file empties the widget, as the file is kept here instead.
     key = st.session_state.setdefault("new rows uploader", secrets.token_hex(4))
@@ -193,7 +194,7 @@ def _grid(table: pd.DataFrame, digits: int) -> dict[str, Any]:
     config = {
         f"c{j}": st.column_config.NumberColumn(str(name), format=f"%.{digits}g")
         if column.dtype.kind == "f"
-        else st.column_config.Column(str(name))
+        else st.column_config.Column(str(name), width="large" if name == "flags" else None)
         for j, (name, column) in enumerate(table.items())
     }
     style = {"hide_index": True, "row_height": ROW_HEIGHT, "placeholder": ""}

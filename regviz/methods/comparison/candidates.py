@@ -28,6 +28,7 @@ from regviz.methods.target_scale import mean_squared_error
 INNER_FOLDS = 5
 LARGEST_K = 100
 MOST_SCORED_FOR_K = 1_000
+MOST_TUNING_ROWS = 50_000
 # Past these, ten nested fits take far longer than anyone waits for a page.
 MOST_POLYNOMIAL_TERMS = 200
 MOST_LASSO_RANK = 500
@@ -46,6 +47,13 @@ class Training:
     def take(self, rows: Ints | Mask) -> Training:
         return Training(self.X.take(rows), self.y[rows], self.scheme.take(rows), self.seed)
 
+    def sampled(self) -> tuple[Training, tuple[str, ...]]:
+        """The rows on which to make a costly choice, with a note if they are only a sample."""
+        if len(self.y) <= MOST_TUNING_ROWS:
+            return self, ()
+        note = f"Tuned on a random sample of {MOST_TUNING_ROWS:,} rows, then fitted on them all."
+        return self.take(sample_rows(len(self.y), MOST_TUNING_ROWS, self.seed)), (note,)
+
     @cached_property
     def inner(self) -> Split:
         try:
@@ -61,6 +69,7 @@ class Fitted:
 
     predict: Callable[[Design], Floats] = field(repr=False)
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def least_squares_fit(data: Training) -> OLSFit:
@@ -90,6 +99,12 @@ def _polynomial(data: Training) -> Fitted:
     highest = min(1 + room // numeric, 8 if numeric <= 2 else 3)
     if highest < 2:
         raise _too_few_rows(data)
+    tuning, notes = data.sampled()
+    degree = _best_degree(tuning, highest)
+    return Fitted(ols(data.X, data.y, degree).predict, {"degree": degree}, notes)
+
+
+def _best_degree(data: Training, highest: int) -> int:
     degrees = np.arange(1, highest + 1)
     if data.inner.forward:
         scores = _forward_scores(
@@ -97,8 +112,7 @@ def _polynomial(data: Training) -> Fitted:
         )
     else:
         scores = select_degree(data.X, data.y, highest, data.inner.labels, data.seed).cv.score[1:]
-    degree = int(degrees[scores.argmin()]) if len(scores) else 1
-    return Fitted(ols(data.X, data.y, degree).predict, {"degree": degree})
+    return int(degrees[scores.argmin()]) if len(scores) else 1
 
 
 def _ridge(data: Training) -> Fitted:
@@ -127,6 +141,12 @@ def _penalised(data: Training, method: str) -> Fitted:
 
 
 def _neighbours(data: Training) -> Fitted:
+    tuning, notes = data.sampled()
+    k = _best_k(tuning)
+    return Fitted(knn(data.X, data.y, k).predict, {"k": k}, notes)
+
+
+def _best_k(data: Training) -> int:
     fewest = min(int(training.sum()) for training, _ in data.inner)
     ks = k_grid(min(fewest, LARGEST_K), stops=25)
     if data.inner.forward:
@@ -135,11 +155,9 @@ def _neighbours(data: Training) -> Fitted:
             lambda past, X: knn(past.X, past.y, 1).predict_many(X, ks).T,
             most=MOST_SCORED_FOR_K // INNER_FOLDS,
         )
-        k = int(ks[scores == scores.min()].max())
-    else:
-        labels = data.inner.labels
-        k = int(knn_cv(data.X, data.y, ks, labels, data.seed, max_scored=MOST_SCORED_FOR_K).best)
-    return Fitted(knn(data.X, data.y, k).predict, {"k": k})
+        return int(ks[scores == scores.min()].max())
+    labels = data.inner.labels
+    return int(knn_cv(data.X, data.y, ks, labels, data.seed, max_scored=MOST_SCORED_FOR_K).best)
 
 
 def _ransac(data: Training) -> Fitted:

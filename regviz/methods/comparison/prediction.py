@@ -76,12 +76,12 @@ class Predictor:
         faults["it lies too far out to compute"] = overflowed
         values[overflowed], sound = np.nan, sound & ~overflowed
         flags[UNUSUAL] = unusual & ~np.any(list(flags.values()), axis=0)
-        remarks = {f"No prediction: {why}": rows for why, rows in faults.items()}
-        remarks |= {why: rows & sound for why, rows in flags.items()}
+        remarks = np.where(
+            sound, _joined(flags, ". ", "{}."), _joined(faults, "; ", "No prediction: {}.")
+        )
         table = pd.DataFrame(values, new.index, ["prediction", "lower", "upper"])
-        kind = self.interval_kind(level)
-        label = f"{100 * level:g}%, {kind}"
-        return table.assign(interval=np.where(sound, label, ""), flags=_joined(remarks, len(new)))
+        label = f"{100 * level:g}%, {self.interval_kind(level)}"
+        return table.assign(interval=np.where(sound, label, ""), flags=remarks)
 
     def __repr__(self) -> str:
         return f"Predictor({NAMES[self.method]}, fitted on {len(self._data.y):,} rows)"
@@ -142,9 +142,12 @@ def refit(comparison: Comparison, frame: pd.DataFrame, model: Model, method: str
     )
 
 
-def _joined(remarks: dict[str, Mask], count: int) -> np.ndarray:
-    """For each row, the remarks that are about it."""
-    texts = np.full(count, "", dtype=object)
-    for remark, rows in remarks.items():
-        texts[rows] += np.where(texts[rows] == "", f"{remark}.", f" {remark}.").astype(object)
-    return texts
+def _joined(remarks: dict[str, Mask], between: str, form: str) -> np.ndarray:
+    """For each row, the remarks about it as one text in ``form``; empty where there are none."""
+    table, texts = np.transpose(list(remarks.values())), np.array(list(remarks), dtype=object)
+    joined, remarked = np.full(len(table), "", dtype=object), table.any(axis=1)
+    patterns, places = np.unique(np.packbits(table[remarked], axis=1), axis=0, return_inverse=True)
+    chosen = np.unpackbits(patterns, axis=1, count=len(texts)).astype(bool)
+    wordings = np.array([form.format(between.join(texts[row])) for row in chosen], dtype=object)
+    joined[remarked] = wordings[places]
+    return joined

@@ -70,9 +70,10 @@ def judge(scores: Mapping[str, Score], rounding: float) -> Verdict:
 
 
 def _paired_t(winner: Score, rival: Score) -> float:
-    """On each fold's RMSE: its MSE is so skewed that even a perfect fit could pass for luck."""
-    gains, folds = rival.fold_rmse - winner.fold_rmse, len(rival.fold_rmse)
-    gain, se = mean_and_se(gains / np.abs(gains).max(), rival.fold_shares)
+    """On relative gains: plain ones are so skewed that winning every fold could pass for luck."""
+    total, folds = rival.fold_rmse + winner.fold_rmse, len(rival.fold_rmse)
+    gains = (rival.fold_rmse - winner.fold_rmse) / np.where(total > 0, total, 1.0)
+    gain, se = mean_and_se(gains, rival.fold_shares)
     # Folds share most of their training rows, so their plain SE is too small (Nadeau and Bengio).
     se *= math.sqrt(1 + folds / (folds - 1))
     return gain / se if se else math.inf

@@ -45,7 +45,8 @@ times only trains, and each later block is predicted from what came before it.
 held-out rows, so $R^2$ can be negative. The SE comes from the spread of the $K$ folds' errors.
 
 **The verdict.** A hard fold is hard for every model, so overlapping error bars say little. The
-winner is judged by $d_k$, a rival's RMSE minus its own on the same fold, weighted by fold size:
+winner is judged by paired differences $d_k = (r_k - w_k) / (r_k + w_k)$, where $w_k$ is its RMSE on
+fold $k$ and $r_k$ a rival's. Folds count by their size; for equal ones,
 
 $$
 t = \frac{\bar d}{s_d \sqrt{\dfrac{1}{K} + \dfrac{1}{K-1}}} .
@@ -110,6 +111,8 @@ def build(inputs: Inputs) -> Scene:
         "Predicted against observed. Diamonds are the rows that this fold holds out.",
     )
     notes = [*stand_in, *_unfitted_notes(comparison), *comparison.notes, *model.notes]
+    if inputs[GROUP] in model.X.encoder.levels:
+        notes.append(f"“{inputs[GROUP]}” is a predictor too, but a held-out group’s level is new.")
     if len(drawn) < len(observed):
         notes.append(f"Drawn: {len(drawn):,} of the {len(observed):,} rows scored.")
     if beyond := np.count_nonzero(bounded != predicted):
@@ -135,7 +138,7 @@ def _score_rows(comparison: Comparison, fold: int) -> Rows:
         if lead:
             gap = number(max(score.rmse - best, 0), 2) if lead.t else "0"
             behind = f"{gap}, {'clear' if lead.clear else 'noise'}"
-        r2 = f"{score.r2:.3f}".replace("-", "−") if score.r2 > -100 else "< −100"
+        r2 = f"{score.r2:z.3f}".replace("-", "−") if score.r2 > -100 else "< −100"
         errors = f"{number(score.rmse, 3)} ± {number(score.se, 2)}", number(score.mae, 3), r2
         rows.append([NAMES[method], *errors, behind, tuning_text(score.tuned[fold])])
     return rows + [[NAMES[method], "not fitted", "", "", "", ""] for method in comparison.unfitted]

@@ -75,6 +75,7 @@ def build(inputs: Inputs) -> PredictScene:
         f"{inputs[LEVEL]}% interval": _interval_text(predictor, level),
     }
     notes = [*chosen_method(inputs, comparison)[1], *comparison.notes, *model.notes]
+    notes += predictor.fitted.notes
     if method != "mean" and not comparison.verdict.beats_mean:
         notes.insert(0, "No model was clearly better than the mean, so trust these no further.")
     if method != "ols" and predictor.reach(level) is None:
