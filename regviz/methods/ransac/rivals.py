@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats
 from regviz.data.design import Predictors, as_inputs
+from regviz.errors import InputError
 from regviz.methods.ransac.sampling import LinearFit, Pool, pool_of
 
 REPEATS = 4
@@ -76,5 +77,11 @@ def _plane(model: Any, pool: Pool, table: Floats) -> tuple[Floats, bool]:
         return pool.refit(pool.rows, np.zeros(pool.terms)), True
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.fit(x, y)
+        try:
+            model.fit(x, y)
+        except ValueError as error:  # Huber's solver gives up on some extreme values
+            raise InputError(
+                f"scikit-learn's {type(model).__name__} failed on this data. Leave out the most "
+                "extreme rows, or do without Huber and Theil–Sen."
+            ) from error
     return np.append(model.intercept_, model.coef_), model.n_iter_ < model.max_iter - 1

@@ -36,6 +36,6 @@ EXPERIMENTS = (
         "view=against-linear&rows=100&noise=0.2&seed=0&dimensions=1",
         "Press play. kNN starts with a tenth of the line's error, and six useless predictors put "
         "it behind, though the line cannot follow the curve at all. On the mildly curved truth, "
-        "two are enough.",
+        "three are enough.",
     ),
 )
