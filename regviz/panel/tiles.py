@@ -28,6 +28,8 @@ class Chart:
     z: Axis | None = None
     equal: bool = False
     legend: bool = False
+    corner: tuple[float, float] = (-1, -1)
+    """A 3-D chart is first seen from the low (−1) or high (1) end of x and of y."""
     stretch: float = 1
 
     def plain(self) -> dict[str, Any]:
@@ -53,9 +55,10 @@ class Chart:
             axes = {"xaxis": self.x, "yaxis": self.y, "zaxis": self.z}
             layout["margin"] = {"l": 0, "r": 0, "t": 0, "b": 0}
             layout["scene"] = {name: axis.layout() | {"nticks": 5} for name, axis in axes.items()}
+            eye = {"x": 1.2 * self.corner[0], "y": 1.65 * self.corner[1], "z": 0.8}
             layout["scene"] |= {
                 "aspectratio": {"x": 1, "y": 1, "z": 0.75},
-                "camera": {"eye": {"x": -1.2, "y": -1.65, "z": 0.8}, "center": {"z": -0.15}},
+                "camera": {"eye": eye, "center": {"z": -0.15}},
             }
         about = {"key": self.key, "title": self.title, "description": self.description}
         return about | {"marks": self.marks, "layout": layout}
