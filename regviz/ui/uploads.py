@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regviz.data.reading import AmbiguityError, ReadOptions
+from regviz.data.reading.outline import Outline
 from regviz.errors import InputError
 from regviz.scenes.state.links import follow_link
 from regviz.scenes.state.loaded import load_file
@@ -23,6 +25,10 @@ class Refusal:
     content: bytes
     options: ReadOptions
     error: InputError
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of_file(self.content, self.options)
 
 
 def take_file(workspace: Workspace, name: str, content: bytes, options: ReadOptions) -> None:

@@ -110,12 +110,11 @@ def test_units_and_origin(method, unit, origin, tmp_path):
     check(recipe_of(method, data, **parameters), tmp_path)
 
 
-@pytest.mark.parametrize("method", ["ridge", "lasso"])
-@pytest.mark.parametrize("lam", [0, 2])
-def test_more_columns_than_rows(method, lam, tmp_path):
+@pytest.mark.parametrize(("method", "parameters"), [("ols", {}), *FITS[5:10]])
+def test_more_columns_than_rows(method, parameters, tmp_path):
     data = pd.DataFrame(np.random.default_rng(3).normal(size=(20, 61))).add_prefix("x")
     data.insert(0, "group", ["a", "b"] * 10)
-    recipe = recipe_of(method, data, lam=lam)
+    recipe = recipe_of(method, data, **parameters)
     check(recipe, tmp_path)
     assert len(script(recipe).splitlines()) < 45
 
@@ -130,6 +129,14 @@ def test_standard_errors_and_intervals(origin, hc3, tmp_path):
     own = regviz.ols(data["x"], y, degree=5).table(0.9, "HC3" if hc3 else "classical")
     intervals = results["table" if origin else "fit"].conf_int(alpha=0.1)
     np.testing.assert_allclose(intervals, own[["lower", "upper"]], rtol=1e-6)
+
+
+@pytest.mark.parametrize(("method", "parameters"), FITS)
+@pytest.mark.parametrize("rows", [1, 2, 3])
+def test_very_few_rows(method, parameters, rows, tmp_path):
+    data = pd.DataFrame({"x": [1, 2, 4], "y": [3.0, 5, 6]}).head(rows)
+    parameters = parameters | {"k": 1} if method == "knn" else parameters
+    check(recipe_of(method, data, **parameters), tmp_path)
 
 
 def test_what_lambda_means(tmp_path):

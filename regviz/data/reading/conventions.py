@@ -34,7 +34,7 @@ def assumed_mark(name: str, cells: Cells, grid: Grid, separator: str | None) -> 
     raise AmbiguityError(
         f"In “{name}”, {quoted(value)} in {grid.place(cells.index(value).as_py())} could be "
         f"{point} or {comma}, and nothing else in the file settles it. "
-        "Choose the decimal mark: decimal='.' or decimal=','.",
+        "Choose the decimal mark.",
         "decimal",
         (
             (f"Decimal point: {digits} is {point}", "."),
@@ -54,7 +54,7 @@ def require_one_order(name: str, cells: Cells, grid: Grid, readings: Readings) -
     )
     raise AmbiguityError(
         f"In “{name}”, {quoted(value)} in {grid.place(row)} could be {day} or {month}, and nothing "
-        "else in the file settles it. Choose the order: day_first=True or day_first=False.",
+        "else in the file settles it. Choose whether the day or the month comes first.",
         "day_first",
         ((f"Day first: {value} is {day}", True), (f"Month first: {value} is {month}", False)),
     )

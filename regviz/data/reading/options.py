@@ -67,6 +67,8 @@ class AmbiguityError(InputError):
         super().__init__(message)
         self.option = option
         self.choices = choices
+        # A note shows in a traceback but not in the message, which the app shows too.
+        self.add_note(f"Pass {' or '.join(f'{option}={value!r}' for _, value in choices)}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.option, self.choices)

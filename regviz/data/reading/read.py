@@ -39,7 +39,7 @@ def read_table(source: Source, options: ReadOptions | None = None, **overrides: 
     {'x': [0.5, 1.5], 'y': [10, 20]}
     """
     options = replace(options or ReadOptions(), **overrides)
-    grid, how = _read_cells(_load(source), options)
+    grid, how = read_cells(_load(source), options)
     grid.tidy()
     # Text in a sheet's cells says as little about its decimal mark as text between tabs.
     converted = convert(grid, options, how.get("separator", "\t"))
@@ -77,16 +77,26 @@ def _load(source: Source) -> bytes:
     return bytes(source)
 
 
-def _read_cells(data: bytes, options: ReadOptions) -> tuple[Grid, dict[str, Any]]:
-    """The cells, and the fields of ``Table`` that belong to the file's format."""
+def format_of(data: bytes) -> str:
+    """One of "text", "xlsx" and "parquet". Raises ``InputError`` for other known formats."""
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        grid, sheet, sheets = read_workbook(data, options)
-        return grid, {"format": "xlsx", "sheet": sheet, "sheets": sheets}
+        return "xlsx"
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or data[4:5] == b"\x15"):
-        return read_parquet(data), {"format": "parquet"}
+        return "parquet"
     for signatures, what in _NOT_TABLES.items():
         if data.startswith(signatures):
             raise InputError(f"The file is {what}. Save the table as CSV, xlsx or Parquet.")
+    return "text"
+
+
+def read_cells(data: bytes, options: ReadOptions) -> tuple[Grid, dict[str, Any]]:
+    """The cells, and the fields of ``Table`` that belong to the file's format."""
+    kind = format_of(data)
+    if kind == "xlsx":
+        grid, sheet, sheets = read_workbook(data, options)
+        return grid, {"format": kind, "sheet": sheet, "sheets": sheets}
+    if kind == "parquet":
+        return read_parquet(data), {"format": kind}
     data, encoding = as_utf8(data, options.encoding)
     grid, separator = read_delimited(data, options)
     return grid, {"encoding": encoding, "separator": separator}

@@ -5,12 +5,19 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    SheetMetadata,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from regviz.data.reading.footer import TAIL_ROWS, count_footer
 from regviz.data.reading.grid import Cells, Grid
@@ -36,10 +43,7 @@ _BROKEN = (
 
 def read_workbook(data: bytes, options: ReadOptions) -> tuple[Grid, str, tuple[str, ...]]:
     """The cells of the chosen sheet, or of the first with a table; its name; and all the names."""
-    try:
-        _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    with _opened(data) as (book, sheets):
         names = tuple(sheet.name for sheet in sheets)
         if options.sheet is not None and options.sheet not in names:
             raise InputError(
@@ -47,16 +51,30 @@ def read_workbook(data: bytes, options: ReadOptions) -> tuple[Grid, str, tuple[s
             )
         visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
         name, rows = _first_table(book, visible if options.sheet is None else [options.sheet])
+    grid = _as_grid(rows, options)
+    if others := [other for other in names if other != name]:
+        grid.notes.insert(0, f"Read the sheet “{name}” and not {listed(others)}.")
+    return grid, name, names
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    with _opened(data) as (_, sheets):
+        return tuple(sheet.name for sheet in sheets)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[tuple[CalamineWorkbook, list[SheetMetadata]]]:
+    """The workbook and its sheets of cells. Any failure while it is open means it is broken."""
+    try:
+        _check_archive(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        yield book, [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     except InputError:
         raise
     except _BROKEN as error:
         raise InputError(
             "The workbook is broken and cannot be opened. Save it again as xlsx or CSV."
         ) from error
-    grid = _as_grid(rows, options)
-    if others := [other for other in names if other != name]:
-        grid.notes.insert(0, f"Read the sheet “{name}” and not {listed(others)}.")
-    return grid, name, names
 
 
 def _check_archive(data: bytes) -> None:

@@ -22,7 +22,9 @@ METHODS: dict[str, tuple[str, Callable[..., str]]] = {
 
 
 def title(recipe: Recipe) -> str:
-    """The method's name. It holds none of the user's text."""
+    """The name of the method or its kernel. It holds none of the user's text."""
+    if "kernel" in recipe.parameters:
+        return str(recipe.parameters["kernel"]).capitalize()
     degree = recipe.parameters.get("degree", 1)
     return METHODS[recipe.method][0] + (f", degree {degree}" if degree != 1 else "")
 

@@ -104,5 +104,5 @@ def _in_file(column: pd.Series, level: str) -> str:
     """Source for a level as the script will have read it."""
     if is_text(column):
         return literal(as_text(pd.Series([level])).iloc[0])
-    row = level_positions(column, [level]).argmax()
+    row = int(level_positions(column, [level]).argmax())
     return repr(_written(column.iloc[[row]]).iloc[0].item())

@@ -4,15 +4,13 @@ import numpy as np
 
 from regviz.data.design import INTERCEPT
 from regviz.data.spec import Model
-from regviz.export.scripts.source import literal, names, sequence
+from regviz.export.scripts.source import literal, sequence, without_repeats
 from regviz.methods.basis import Basis, basis_of
 from regviz.methods.ols import ols
 from regviz.methods.scaling import sample_rows
 
 WORST_CONDITION = 1e8
 CONDITION_ROWS = 2_000
-
-REPEATS = "# These repeat earlier columns, so they get no coefficient."
 
 RESCALED = """
 # As they stand, these columns are so unequal in size, or so nearly dependent, that
@@ -29,11 +27,14 @@ for term, (name, k) in terms.items():  # the binomial theorem
     for j in range({powers}):
         share = comb({order}, j) * (-centre[name] / scale[name]) ** ({order} - j)
         back.loc[{row}, term] = share / scale[name] ** {power}
-table = fit.t_test(back.to_numpy())
-print(table.summary(list(terms), alpha={alpha}))
-print("R-squared:", fit.rsquared)
-coef, fitted = pd.Series(table.effect, list(terms)), fit.fittedvalues
+coef, fitted = back @ fit.params, fit.fittedvalues
+{report}
 """
+RESCALED_REPORT = """table = fit.t_test(back.to_numpy())
+print(table.summary(list(terms), alpha={alpha}))
+print("R-squared:", fit.rsquared)"""
+REPORT = "print(fit.summary(alpha={alpha}))  # its AIC and BIC do not count sigma; R's do"
+EXACT_REPORT = "print(coef.to_string())  # the fit is exact, which leaves no error to estimate"
 WITH_INTERCEPT = {
     "column": "U[name] ** k",
     "constant": "",
@@ -56,9 +57,11 @@ def ols_code(
     model: Model, degree: int = 1, intercept: bool = True, hc3: bool = False, level: float = 0.95
 ) -> str:
     basis = basis_of(model.X, int(degree), intercept)
-    aliased = ols(model.X, model.y, int(degree), intercept).aliased
+    fit = ols(model.X, model.y, int(degree), intercept)
+    aliased = fit.aliased
     kept = [j for j, name in enumerate(basis.names) if name not in aliased]
-    errors, alpha = 'cov_type="HC3", use_t=True' if hc3 else "", f"{1 - level:.10g}"
+    errors = 'cov_type="HC3", use_t=True' if hc3 and not fit.exact else ""
+    alpha = f"{1 - level:.10g}"
     own = model.X.names
     # Converting back needs every lower power of a term that has a higher one.
     convertible = all(basis.power[j] < 2 or basis.parent[j] in kept for j in kept)
@@ -69,7 +72,8 @@ def ols_code(
         )
         form = WITH_INTERCEPT if intercept else THROUGH_ZERO
         terms = f"{sequence(pairs, '{}')}  # each a column and its power"
-        return RESCALED.format(terms=terms, errors=errors, alpha=alpha, **form)
+        report = EXACT_REPORT if fit.exact else RESCALED_REPORT.format(alpha=alpha)
+        return RESCALED.format(terms=terms, errors=errors, report=report, **form)
     lines = [] if degree else ["X = X[[]]"]
     lines += [
         f"X[{literal(name)}] = X[{literal(own[term])}] ** {power}"
@@ -77,15 +81,15 @@ def ols_code(
         if power > 1
     ]
     if aliased:
-        lines += [REPEATS, f"X = X.drop(columns={names(aliased)})"]
+        lines.append(without_repeats(basis.names[int(intercept) :], aliased))
     if intercept:
         lines.append(f"X.insert(0, {literal(INTERCEPT)}, 1.0)")
     return "\n".join(
         [
             *lines,
             f"fit = sm.OLS(y, X{'' if intercept else ', hasconst=False'}).fit({errors})",
-            f"print(fit.summary(alpha={alpha}))  # its AIC and BIC do not count sigma; R's do",
             "coef, fitted = fit.params, fit.fittedvalues",
+            EXACT_REPORT if fit.exact else REPORT.format(alpha=alpha),
         ]
     )
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regviz.data.spec import Model
-from regviz.export.scripts.least_squares import REPEATS
-from regviz.export.scripts.source import names, sequence
+from regviz.export.scripts.source import sequence, without_repeats
 from regviz.methods.kde.kernels import kernel_named
 from regviz.methods.knn.weights import RELATIVE_TIE, ROUNDING
 from regviz.methods.ransac.sampling import pool_of
@@ -111,7 +110,7 @@ def ransac(model: Model, threshold: float, sample: Sequence[int]) -> str:
     return RANSAC.format(
         sample=sequence(str(int(row)) for row in sample),
         threshold=float(threshold),
-        drop=f"{REPEATS}\nX = X.drop(columns={names(aliased)})\n" if aliased else "",
+        drop=f"{without_repeats(model.X.names, aliased)}\n" if aliased else "",
         rounding=pool.rounding,
     )
 

@@ -1,7 +1,7 @@
 """Writing Python source. Users' text may enter it through ``literal`` and in no other way."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 WIDTH = 88
 IMPORTS = {
@@ -28,7 +28,7 @@ def literal(text: str) -> str:
 def sequence(items: Iterable[str], brackets: str = "[]", indent: int = 0) -> str:
     """Pieces of source between brackets, over several lines if they are long."""
     pieces = list(items)
-    if len(inline := ", ".join(pieces)) <= WIDTH - 30:
+    if len(inline := ", ".join(pieces)) <= WIDTH - 22:
         return f"{brackets[0]}{inline}{brackets[1]}"
     margin, lines = " " * indent, [""]
     for piece in pieces:
@@ -38,8 +38,14 @@ def sequence(items: Iterable[str], brackets: str = "[]", indent: int = 0) -> str
     return "\n".join([brackets[0], *(f"{margin}   {line}" for line in lines), margin + brackets[1]])
 
 
-def names(texts: Iterable[str]) -> str:
-    return sequence(map(literal, texts))
+def without_repeats(columns: Sequence[str], aliased: Collection[str]) -> str:
+    """Lines that take the ``aliased`` columns out of X, naming whichever side is shorter."""
+    kept = [column for column in columns if column not in aliased]
+    if len(aliased) > len(kept) > 0:
+        code = f"X[{sequence(map(literal, kept))}].copy()"
+    else:
+        code = f"X.drop(columns={sequence(map(literal, aliased))})"
+    return f"# A column that repeats earlier ones gets no coefficient.\nX = {code}"
 
 
 def joined(*parts: str) -> str:
