@@ -6,7 +6,7 @@ from regviz.scenes.knn.experiments import EXPERIMENTS
 
 PAGE = Page(
     "knn",
-    "k-nearest neighbours",
+    "kNN",
     (fit.VIEW, surface.VIEW, bias_variance.VIEW, against_linear.VIEW),
     EXPERIMENTS,
 )

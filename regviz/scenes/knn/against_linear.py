@@ -91,6 +91,7 @@ def build(inputs: Inputs) -> Scene:
         frames,
         layout=[" ".join([*races, "ratio"])],
         widths=(1, 1, 1, 1.6),
+        notes=["The faint curves are kNN before any noise dimension is added."],
         tables=tables,
     )
 

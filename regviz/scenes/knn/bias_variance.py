@@ -119,7 +119,11 @@ def _error_chart(result: KNNBiasVariance) -> Chart:
         marks.dots(best, INK, size=10, symbol="diamond-open"),
         marks.label(best, side="top left", size=12, clear=6),
         marks.label(rising, BIAS, side="bottom right"),
-        marks.label(xy(ks[-1], result.variance[-1], text="Variance"), VARIANCE, side="top left"),
+        marks.label(
+            xy(ks[-1], result.variance[len(ks) // 3 :].max(), text="Variance"),
+            VARIANCE,
+            side="top left",
+        ),
         marks.label(xy(ks[0], test[0], text="Test MSE"), KNN, side="top right"),
         marks.label(xy(ks[-1], result.noise_variance, text="Noise"), MUTED, side="bottom left"),
     ]

@@ -69,7 +69,7 @@ def on_one_predictor(points: Scatter, fit: KNNFit, unedited: Floats) -> QueryCha
         marks.line("fit", KNN, width=3, name="kNN"),
         _rings(len(x)),
         marks.line("average", QUERY, width=2),
-        marks.dots("query", QUERY, size=15, symbol="diamond", name="Query", drags=("query", None)),
+        marks.dots("query", QUERY, size=15, symbol="diamond", drags=("query", None)),
     ]
     about = "The data, the kNN fit, the least-squares line, and a query point with its neighbours."
     chart = Chart(

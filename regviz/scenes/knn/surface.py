@@ -80,11 +80,11 @@ def build(inputs: Inputs) -> Scene:
     height = Axis.around(model.spec.target_name, y, pad=0.02)
     columns, rows = (axis.span(2 * CELLS + 1)[1::2] for axis in (across, up))
     cells = np.column_stack([np.tile(columns, CELLS), np.repeat(rows, CELLS)])
-    shares = _distance_shares(model.X.x, fit.standardize)
+    shares = (100 * _distance_shares(model.X.x, fit.standardize)).round(2)
     first, second = (f"“{clipped(name)}”" for name in model.X.names)
     message = (
         f"{'Standardised' if fit.standardize else 'In raw units'}, {first} makes up "
-        f"{shares[0]:.2%} of the distance between points and {second} {shares[1]:.2%}."
+        f"{shares[0]:g}% of the distance between points and {second} {shares[1]:g}%."
     )
 
     def frames(at: Sweep) -> Iterator[Frame]:
@@ -103,11 +103,23 @@ def build(inputs: Inputs) -> Scene:
         marks.surface("surface", height.limits),
         marks.dots(xy(x1, x2, y, rows=numbers), fade(INK, 0.7), size=size),
     ]
+    # Seen from where the target is low, a sloping surface faces the viewer.
+    lowest = y <= np.median(y)
+    left, front = (-1 if x[lowest].mean() <= x.mean() else 1 for x in (x1, x2))
     about = "The prediction for each pair of values, with the data's points."
     return Scene(
         [
             Chart("map", "The fit as a map", across, up, flat, about),
-            Chart("solid", "The same in 3-D: drag to turn", across, up, solid, about, z=height),
+            Chart(
+                "solid",
+                "The same in 3-D: drag to turn",
+                across,
+                up,
+                solid,
+                about,
+                z=height,
+                corner=(left, front),
+            ),
         ],
         [tuning.slider()],
         frames,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from regviz.arrays import Floats
-from regviz.methods.ransac import LinearFit, RansacFit, huber, least_squares, theil_sen
+from regviz.methods.ransac import LinearFit, RansacFit, RivalFit, huber, least_squares, theil_sen
 from regviz.panel import marks
 from regviz.panel.colors import DATA, RANSAC
 from regviz.panel.marks import Mark
@@ -77,22 +77,16 @@ agree on a line of their own.
 def build(inputs: Inputs) -> Scene:
     source, methods = source_of(inputs), methods_shown(inputs)
     clean, threshold = source.at(0), source.threshold()
-    picture = picture_of(source, (0, 90), least_squares(clean.X, clean.y))
+    before = _rivals(inputs, clean)
+    picture = picture_of(source, (0, 90), before["Least squares"])
     if source.single:  # room for the lines' labels
         picture = replace(
-            picture, x=replace(picture.x, limits=(picture.x.at(0), picture.x.at(1.17)))
+            picture, x=replace(picture.x, limits=(picture.x.at(0), picture.x.at(1.16)))
         )
     source.check(clean, inputs[STOP_AT])
 
-    def others(cloud: Cloud) -> dict[str, LinearFit]:
-        fits: dict[str, LinearFit] = {"Least squares": least_squares(cloud.X, cloud.y)}
-        if inputs[RIVALS]:
-            fits["Huber"] = huber(cloud.X, cloud.y, inputs[SEED])
-            fits["Theil–Sen"] = theil_sen(cloud.X, cloud.y, inputs[SEED], subsets=500)
-        return fits
-
-    def frame(cloud: Cloud, fit: RansacFit, rivals: dict[str, LinearFit]) -> Frame:
-        fits = {"RANSAC": fit, **rivals}
+    def frame(cloud: Cloud, fit: RansacFit, rivals: dict[str, RivalFit]) -> Frame:
+        fits: dict[str, LinearFit] = {"RANSAC": fit, **rivals}
         readouts, shapes = {}, _points_and_band(picture, cloud, fit)
         if source.single:
             shapes |= _labelled_lines(picture, fits)
@@ -108,7 +102,7 @@ def build(inputs: Inputs) -> Scene:
         for percent, t in zip(at["outliers"].tolist(), at["threshold"].tolist(), strict=True):
             if percent != shown:
                 shown, cloud = percent, source.at(percent)
-                rivals = others(cloud)
+                rivals = _rivals(inputs, cloud)
             yield frame(cloud, source.run(cloud, t, inputs[STOP_AT]), rivals)
 
     def run(values: Values) -> tuple[Cloud, RansacFit]:
@@ -117,7 +111,7 @@ def build(inputs: Inputs) -> Scene:
 
     def tables(values: Values) -> dict[str, pd.DataFrame]:
         cloud, fit = run(values)
-        return run_tables(source, cloud, fit, others(cloud))
+        return run_tables(source, cloud, fit, _rivals(inputs, cloud))
 
     def recipes(values: Values) -> list[Recipe]:
         return [source.recipe(*run(values))]
@@ -125,8 +119,10 @@ def build(inputs: Inputs) -> Scene:
     percents = np.arange(0, 91, 5 if source.costly else 1)
     thresholds = _threshold_stops(threshold, np.ptp(source.plan.y), 20 if source.costly else 70)
     notes = picture.notes
-    if inputs[RIVALS] and len(clean.y) > 4_000:
-        notes.append("Theil–Sen is the mean of 4 fits to seeded samples of 1,000 rows.")
+    for name, rival in before.items():
+        if rival.sampling_se is not None:
+            spread = f"Its last coefficient has an SE of {number(rival.sampling_se.iloc[-1], 2)}."
+            notes.append(f"{name}: {rival.notes[-1]} {spread}")
     return Scene(
         [
             _chart(picture, methods),
@@ -155,6 +151,14 @@ def build(inputs: Inputs) -> Scene:
     )
 
 
+def _rivals(inputs: Inputs, cloud: Cloud) -> dict[str, RivalFit]:
+    fits = {"Least squares": least_squares(cloud.X, cloud.y)}
+    if inputs[RIVALS]:
+        fits["Huber"] = huber(cloud.X, cloud.y, inputs[SEED])
+        fits["Theil–Sen"] = theil_sen(cloud.X, cloud.y, inputs[SEED], subsets=500)
+    return fits
+
+
 def _threshold_stops(default: float, spread: float, count: int) -> Floats:
     """From too narrow for any consensus to wide enough for every row, to two digits."""
     stops = np.geomspace(default / 50, max(20 * default, spread), count)
@@ -170,11 +174,17 @@ def _points_and_band(picture: Picture, cloud: Cloud, fit: RansacFit) -> dict[str
 
 
 def _labelled_lines(picture: Picture, fits: dict[str, LinearFit]) -> dict[str, Shape]:
-    places, wanted = zip(*(picture.last_seen(fit.coef) for fit in fits.values()), strict=True)
+    places, wanted = zip(
+        *(picture.last_seen(fit.coef.to_numpy()) for fit in fits.values()), strict=True
+    )
     heights = apart(wanted, picture.y.limits, 20)
+    margin = picture.x.limits[1] - picture.ends[1]  # set flush right, so a phone never clips them
     shapes: dict[str, Shape] = {}
     for (name, fit), place, height in zip(fits.items(), places, heights, strict=True):
-        shapes |= {name: picture.line(fit.coef), f"{name} label": xy(place, height, text=name)}
+        shapes |= {
+            name: picture.line(fit.coef.to_numpy()),
+            f"{name} label": xy(place + margin, height, text=name),
+        }
     return shapes
 
 
@@ -195,7 +205,7 @@ def _chart(picture: Picture, methods: list[str]) -> Chart:
     for name in reversed(methods):
         drawn.append(marks.line(name, **vars(STYLES[name]), name=name))
     for name in methods:
-        drawn.append(marks.label(f"{name} label", STYLES[name].color, size=12))
+        drawn.append(marks.label(f"{name} label", STYLES[name].color, side="middle left", size=12))
     about = "RANSAC's line with its band, inliers and flagged rows, and the least-squares line."
     return Chart("fit", "Inliers (●) lie inside the band", picture.x, picture.y, drawn, about)
 

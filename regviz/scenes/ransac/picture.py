@@ -6,7 +6,6 @@ One predictor gives the usual scatter. With more, each row's residual stands aga
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from regviz.arrays import Floats, Ints
 from regviz.methods.ransac import LinearFit, RansacFit
@@ -39,15 +38,15 @@ class Picture:
             return cloud.X.x[:, 0], cloud.y
         return cloud.rows.astype(float), cloud.from_trial(fit, trial)
 
-    def heights(self, coef: Floats | pd.Series, x: Floats) -> Floats:
+    def heights(self, coef: Floats, x: Floats) -> Floats:
         """A plane's height at ``x``. Among residuals, the plane on show is the zero line."""
-        intercept, *slope = np.asarray(coef) if self.source.single else [0.0]
+        intercept, *slope = coef.tolist() if self.source.single else [0.0]
         return intercept + sum(slope) * x
 
-    def line(self, coef: Floats | pd.Series) -> Shape:
+    def line(self, coef: Floats) -> Shape:
         return xy(self.ends, self.heights(coef, np.array(self.ends)))
 
-    def last_seen(self, coef: pd.Series) -> tuple[float, float]:
+    def last_seen(self, coef: Floats) -> tuple[float, float]:
         """Where a line ends, or leaves the chart at the top or the bottom."""
         left, right = self.heights(coef, np.array(self.ends)).tolist()
         height = min(max(right, self.y.limits[0]), self.y.limits[1])
@@ -62,7 +61,11 @@ class Picture:
         truth, ends = self.source.inputs.data.truth, np.array(self.ends)
         if truth is None or not self.source.single:
             return []
-        return [marks.line(xy(ends, truth(ends)), TRUTH, width=1.2, dash="dot", name="Truth")]
+        tag = xy(ends[0], truth(ends[0]), text="Truth")
+        return [
+            marks.line(xy(ends, truth(ends)), TRUTH, width=1.2, dash="dot", name="Truth"),
+            marks.label(tag, TRUTH, side="top right", size=12, clear=6),
+        ]
 
 
 def picture_of(source: Source, percents: tuple[float, ...], reference: LinearFit) -> Picture:

@@ -39,7 +39,7 @@ def verdict(source: Source, cloud: Cloud, fit: RansacFit) -> str:
         return f"{added} They make up most of the largest consensus."
     if planted:
         return f"{added} RANSAC flags {planted - fooled:,} of them."
-    return f"{added} RANSAC flags {rows - inliers:,} of the {counted(rows, 'row')} as they are."
+    return f"{added} RANSAC flags {rows - inliers:,} of the {counted(rows, 'row')}."
 
 
 def flagged_sheet(cloud: Cloud, fit: RansacFit) -> Rows:

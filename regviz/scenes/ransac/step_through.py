@@ -8,6 +8,7 @@ import pandas as pd
 from regviz.arrays import Ints
 from regviz.errors import InputError, counted
 from regviz.methods.ransac import RansacFit
+from regviz.methods.ransac.consensus import TRIAL_CAP
 from regviz.panel import marks
 from regviz.panel.axes import Axis
 from regviz.panel.colors import INK, MUTED, RANSAC, YOURS, fade
@@ -111,10 +112,10 @@ def build(inputs: Inputs) -> Scene:
                 "now": xy(trial + 1, trials.count[trial]),
             }
             if source.single and refit:
-                shapes["refit"] = picture.line(fit.coef)
+                shapes["refit"] = picture.line(fit.coef.to_numpy())
             elif source.single and best != trial:
                 shapes["best"] = picture.line(trials.coef[best])
-            limit = inputs[MAX_TRIALS] or trials.needed[last]
+            limit = inputs[MAX_TRIALS] or min(trials.needed[last], TRIAL_CAP)
             readouts = {
                 "This consensus": counted(int(trials.count[trial]), "row"),
                 "Best so far": f"{trials.count[best]:,}, trial {best + 1:,}",
