@@ -105,14 +105,14 @@ def _polynomial(data: Training) -> Fitted:
 
 
 def _best_degree(data: Training, highest: int) -> int:
-    degrees = np.arange(1, highest + 1)
+    degrees = range(1, highest + 1)
     if data.inner.forward:
         scores = _forward_scores(
             data, lambda past, X: np.transpose([ols(past.X, past.y, d).predict(X) for d in degrees])
         )
     else:
         scores = select_degree(data.X, data.y, highest, data.inner.labels, data.seed).cv.score[1:]
-    return int(degrees[scores.argmin()]) if len(scores) else 1
+    return degrees[scores.argmin()] if len(scores) else 1
 
 
 def _ridge(data: Training) -> Fitted:
@@ -121,7 +121,7 @@ def _ridge(data: Training) -> Fitted:
 
 def _lasso(data: Training) -> Fitted:
     if min(data.X.x.shape) > MOST_LASSO_RANK:
-        raise InputError(f"Nested paths of over {MOST_LASSO_RANK} terms take minutes. Drop some.")
+        raise InputError(f"Nested paths of over {MOST_LASSO_RANK} terms take too long. Drop some.")
     return _penalised(data, "lasso")
 
 

@@ -73,11 +73,13 @@ TRUTH = Choice(
     "truth", "The target is", "sparse", {"sparse": "Linear in four", "noise": "Pure noise"}
 )
 ROWS, NOISE = rows_setting(100, most=5_000), noise_setting(2.0)
-PREDICTORS = Number("predictors", "Predictors", 30, 1, 1_000)
+PREDICTORS = Number("predictors", "Predictors", 30, 1, 300)
 
 
 def _generate(inputs: Inputs) -> Dataset:
-    beta = np.pad([3, -2, 1.5, 1], (0, 1_000))[: inputs[PREDICTORS]] * (inputs[TRUTH] != "noise")
+    beta = np.pad([3, -2, 1.5, 1], (0, inputs[PREDICTORS]))[: inputs[PREDICTORS]] * (
+        inputs[TRUTH] != "noise"
+    )
     return linear_data(beta, inputs[ROWS], inputs[NOISE], correlation=0, seed=inputs[SEED])
 
 
