@@ -6,7 +6,7 @@ from regviz.scenes.kde.experiments import EXPERIMENTS
 
 PAGE = Page(
     "kde",
-    "Kernel density estimation",
+    "KDE",
     (bandwidth.VIEW, scoring.VIEW, kernels.VIEW, failures.VIEW, convergence.VIEW),
     EXPERIMENTS,
 )

@@ -31,7 +31,9 @@ NEAR = 1.5
 MATHS = r"""
 Put a bump of area $1/n$ on each value and add them up:
 
-$$\hat f_h(x) = \frac{1}{nh}\sum_{i=1}^n K\!\left(\frac{x - x_i}{h}\right).$$
+$$
+\hat f_h(x) = \frac{1}{nh}\sum_{i=1}^n K\!\left(\frac{x - x_i}{h}\right).
+$$
 
 For the Gaussian kernel $h$ is the SD; for the others it is the half-width. With $\hat f_{-i}$ the
 estimate from the other $n - 1$ values, **likelihood CV** maximises

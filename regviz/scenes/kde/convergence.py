@@ -39,7 +39,11 @@ SIZE_AXIS = Axis("rows N", (40, 50_000), log=True, ticks={n: f"{n:,}" for n in S
 MATHS = r"""
 The mean integrated squared error, $\text{MISE} = E\int(\hat f - f)^2$, is the sum of a squared bias
 that grows with $h$ and a variance that falls with it. For large $N$,
-$$\text{MISE} \approx \frac{h^4}{4}\int f''^2 + \frac{1}{2\sqrt\pi\,Nh}$$
+
+$$
+\text{MISE} \approx \frac{h^4}{4}\int f''^2 + \frac{1}{2\sqrt\pi\,Nh}
+$$
+
 with the Gaussian kernel. The sum is least at $h \propto N^{-1/5}$, where it is proportional to
 $N^{-4/5}$: a slope of $-0.8$ on log axes. No estimator of any kind has a faster rate over all
 twice-differentiable densities. At finite $N$, expect $-0.7$ to $-0.9$; a density with fine detail,

@@ -39,7 +39,11 @@ SHAPE_SPACING = 6
 
 MATHS = r"""
 For large $n$, the mean integrated squared error is about
-$$\frac{R(K)}{nh} + \frac{h^4\sigma_K^4}{4}\int f''^2, \qquad R(K) = \int K^2,$$
+
+$$
+\frac{R(K)}{nh} + \frac{h^4\sigma_K^4}{4}\int f''^2, \qquad R(K) = \int K^2,
+$$
+
 where $\sigma_K$ is the kernel's SD. Every kernel's best $h$ is the same multiple of
 $(R(K)/\sigma_K^4)^{1/5}$, so bandwidths in that ratio are **equivalent**.
 

@@ -51,13 +51,21 @@ Scored on its own data, an estimate always looks better as $h \to 0$. So each va
 by $\hat f_{-i}(x_i)$, the density that the *other* values give it.
 
 The integrated squared error is
-$$\int(\hat f - f)^2 = \int \hat f^2 - 2\int \hat f f + \int f^2 .$$
+
+$$
+\int(\hat f - f)^2 = \int \hat f^2 - 2\int \hat f f + \int f^2 .
+$$
+
 The first term can be computed. The second is twice the mean of $\hat f$ at a new value, which
 $\frac2n\sum_i \hat f_{-i}(x_i)$ estimates. The third does not depend on $h$. So least-squares CV
 $+ \int f^2$ estimates the squared error.
 
 In the same way, the Kullback–Leibler loss is
-$$\int f \log\frac{f}{\hat f} = -\int f\log \hat f - H, \qquad H = -\int f \log f,$$
+
+$$
+\int f \log\frac{f}{\hat f} = -\int f\log \hat f - H, \qquad H = -\int f \log f,
+$$
+
 so $-$likelihood CV $-\,H$ estimates it. It is infinite for a compact kernel, whose estimate is 0
 where $f$ is not, and for a Gaussian kernel when $f$ has no variance.
 
