@@ -23,7 +23,8 @@ def show_model_editor(workspace: Workspace, view: View, inputs: Inputs) -> None:
     data, spec = inputs.data, inputs.spec
     parts = spec.logged, spec.interactions, spec.categorical, spec.baselines, spec.excluded_rows
     changes = sum(map(len, parts))
-    label = f"{'Excluded' if data.generated else 'Transforms and'} rows{f' ({changes})' if changes else ''}"
+    label = "Excluded rows" if data.generated else "Transforms and rows"
+    label += f" ({changes})" if changes else ""
     with st.expander(label, key="transforms", on_change="rerun"):
         if st.session_state["transforms"]:
             _show_controls(
