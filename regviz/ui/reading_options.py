@@ -36,7 +36,7 @@ def show_reading_options(
         chosen = getattr(options, field)
         values = [None, *dict.fromkeys([*labels, *([] if chosen is None else [chosen])])]
         # Options are positions, because Streamlit takes None to mean that nothing is chosen.
-        texts = dict(enumerate([AUTOMATIC, *(labels.get(v, v) for v in values[1:])]))
+        texts = dict(enumerate([AUTOMATIC, *(labels.get(v, str(v)) for v in values[1:])]))
         key = f"read-{field}-{hash(tuple(texts.values()))}"
         tie = bound(key, values.index(chosen), lambda place: change(**{field: values[place]}))
         st.selectbox(label, list(texts), format_func=texts.__getitem__, width=CONTROL_WIDTH, **tie)

@@ -78,7 +78,14 @@ def test_bad_files_are_named_and_the_earlier_data_stays(tab):
 
 
 def test_a_refused_file_can_be_read_another_way(tab):
-    tab.open("data")
+    tab.open("knn")
+    tab.upload("codes.csv", "code,town\n010,Łódź\n020,Płock\n".encode("cp1250"))
+    click(tab, "Change how it is read →")
+    tab.choose("Read as numbers", "code")
+    tab.page.keyboard.press("Escape")
+    tab.choose("Encoding", "Central European (1250)")
+    assert preview(tab) == [["code", "town"], ["10", "Łódź"], ["20", "Płock"]]
+
     tab.upload("either.csv", b"x;y\n1,250;2,500\n3,100;4,200\n")
     expect(tab.page.get_by_role("button", name="1,250 is 1250")).to_be_visible()
     tab.page.get_by_role("button", name="1,250 is 1.25").click()

@@ -20,6 +20,7 @@ def run(recipe, folder):
     results = {}
     with redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", "omni_normtest is not valid")  # under 8 rows
         exec(compile(source, "script", "exec"), results)
     assert printed.getvalue()
     return results

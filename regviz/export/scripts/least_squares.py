@@ -27,7 +27,7 @@ for term, (name, k) in terms.items():  # the binomial theorem
     for j in range({powers}):
         share = comb({order}, j) * (-centre[name] / scale[name]) ** ({order} - j)
         back.loc[{row}, term] = share / scale[name] ** {power}
-coef, fitted = back @ fit.params, fit.fittedvalues
+coef, fitted = back @ fit.params, Z @ fit.params
 {report}
 """
 RESCALED_REPORT = """table = fit.t_test(back.to_numpy())
@@ -88,7 +88,7 @@ def ols_code(
         [
             *lines,
             f"fit = sm.OLS(y, X{'' if intercept else ', hasconst=False'}).fit({errors})",
-            "coef, fitted = fit.params, fit.fittedvalues",
+            "coef, fitted = fit.params, X @ fit.params",
             EXACT_REPORT if fit.exact else REPORT.format(alpha=alpha),
         ]
     )

@@ -28,7 +28,7 @@ from regviz.scenes.common.scatter import drawn_rows
 from regviz.scenes.common.settings import Column
 from regviz.scenes.data.shared import EXAMPLE, GENERATOR
 
-MOST_DOTS = 3_000
+MOST_DOTS = 4_000
 BINS = 16
 GUTTER = 0.03
 SYMBOLS: tuple[Symbol, ...] = ("circle", "diamond", "square", "x-thin", "circle-open")
@@ -135,10 +135,10 @@ def build(inputs: Inputs) -> Scene:
     for style, members in _groups(frame[group].iloc[rows] if group else None, len(rows)):
         drawing += _dots(variables, drawn[members], rows[members] + 1, style)
     for (i, j), (r, _) in zip(pairs, correlations, strict=True):
-        text = "no r" if r is None else f"r = {r:.2f}".replace("-", "−")
+        text = "–" if r is None else f"{r:.2f}".replace("-", "−")
         color = MUTED if abs(r or 0) < 0.3 else INK
         at = xy(j + 0.5, count - i - 0.5, text=text)
-        drawing.append(marks.label(at, color, side="middle center", size=13 + 9 * abs(r or 0)))
+        drawing.append(marks.label(at, color, side="middle center", size=12 + 7 * abs(r or 0)))
     x_ticks = {k: v for j, x in enumerate(variables) for k, v in x.ticks(j).items()}
     y_ticks = {
         k: v for i, y in enumerate(variables) if i for k, v in y.ticks(count - 1 - i).items()
@@ -146,7 +146,7 @@ def build(inputs: Inputs) -> Scene:
     titles = ", ".join(variable.axis.title for variable in variables)
     chart = Chart(
         "matrix",
-        f"Each pair of columns{f', by {group}' if group else ''}",
+        f"Each pair of columns and its correlation{f'; colours show {group}' if group else ''}",
         Axis("", (0, count), ticks=x_ticks, grid=False),
         Axis("", (0, count), ticks=y_ticks, grid=False),
         drawing,
@@ -198,7 +198,8 @@ def _cells(variables: list[Variable]) -> list[Mark]:
             drawing.append(marks.area(bars, DATA, opacity=0.45))
     names = [clipped(variable.axis.title, 110 // count) for variable in variables]
     at = xy(np.arange(count) + 0.5, count - np.arange(count) - 0.18, text=names)
-    return [*drawing, marks.label(at, side="middle center")]
+    # On a phone, the first and last names may reach past the axes.
+    return [*drawing, marks.label(at, side="middle center", size=12) | {"cliponaxis": False}]
 
 
 def _groups(labels: pd.Series | None, rows: int) -> list[tuple[Mark, Mask]]:

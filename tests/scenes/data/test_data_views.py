@@ -105,7 +105,7 @@ def test_large_data_is_sampled_with_its_extremes():
     frame.loc[12_344, "x0"] = 50
     scene = scene_of("view=matrix", frame.to_csv(index=False))
     rows = dots_of(scene)[0]["meta"]["shape"]["rows"]
-    assert len(rows) < 4_000 and 12_345 in rows
+    assert len(rows) < 5_000 and 12_345 in rows
     assert "of 20,000 rows" in scene.notes[0]
 
 
