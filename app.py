@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from regviz.ui import navigation, origin, routes, upkeep
+from regviz.ui import connections, navigation, routes, upkeep
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=routes.routes(),
-    middleware=[Middleware(origin.SameOriginOnly)],
+    middleware=[Middleware(connections.without_delay), Middleware(connections.same_origin_only)],
     lifespan=upkeep.lifespan,
     on_script_error=navigation.explain_failure,
 )

@@ -49,7 +49,6 @@ def run(scripts: Path) -> None:
             scripts / e.script, title=e.title, url_path=e.address, default=not e.address
         )
         for e in ENTRIES
-        if (scripts / e.script).exists()
     }
     st.navigation(list(pages.values()), position="top").run()
 

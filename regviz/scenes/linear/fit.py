@@ -27,7 +27,7 @@ RESIDUALS = Choice(
     "residuals", "Residuals as", "squares", {"sticks": "Sticks", "squares": "Squares"}
 )
 SURFACE = Choice("rss", "RSS as", "contours", {"contours": "Contours", "bowl": "3-D bowl"})
-REVEAL = Switch("reveal", "Reveal the least-squares line", False)
+REVEAL = Switch("reveal", "Reveal the least-squares line", False, on_stage=True)
 
 MOST_RESIDUALS = {"sticks": 300, "squares": 60}
 # With 0 more than this many SDs from the data, a slight tilt would throw the line off the chart.

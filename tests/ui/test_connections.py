@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from regviz.ui.origin import SameOriginOnly
+from regviz.ui.connections import same_origin_only
 
 
 @pytest.mark.parametrize(
@@ -20,5 +20,5 @@ def test_only_the_apps_own_pages_get_a_websocket(origin, outcome):
         await send({"type": "served"})
 
     scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
-    asyncio.run(SameOriginOnly(app)(scope, None, send))
+    asyncio.run(same_origin_only(app)(scope, None, send))
     assert sent == [outcome]
