@@ -17,7 +17,7 @@ LAMBDAS = np.logspace(-2, 6, 100)
 
 @st.cache_data
 def fit(name: str, folds: int, seed: int) -> dict[str, tuple[pd.DataFrame, np.ndarray]]:
-    """Each method's path, and its CV error at each λ."""
+    """Each method's path, and its (folds, λs) table of held-out errors."""
     data = pd.get_dummies(pd.read_csv(FILES / f"{name.lower()}.csv").dropna(), drop_first=True)
     y = data.pop(TARGETS[name]).to_numpy(dtype=float)
     z = StandardScaler().fit_transform(data)
@@ -28,20 +28,31 @@ def fit(name: str, folds: int, seed: int) -> dict[str, tuple[pd.DataFrame, np.nd
         for a, b in splits
     ]
     alphas = LAMBDAS / (2 * len(y))
-    lasso_errors = LassoCV(alphas=alphas, cv=splits).fit(z, y).mse_path_.mean(axis=1)
+    lasso_errors = LassoCV(alphas=alphas, cv=splits).fit(z, y).mse_path_[::-1].T
     ridge = Ridge(LAMBDAS).fit(z, every_y).coef_
     lasso = lasso_path(z, y - y.mean(), alphas=alphas)[1].T[::-1]
     return {
-        "Ridge": (pd.DataFrame(ridge, columns=data.columns), np.mean(ridge_errors, axis=0)),
-        "Lasso": (pd.DataFrame(lasso, columns=data.columns), lasso_errors[::-1]),
+        "Ridge": (pd.DataFrame(ridge, columns=data.columns), np.array(ridge_errors)),
+        "Lasso": (pd.DataFrame(lasso, columns=data.columns), lasso_errors),
     }
 
 
-def show(lines: pd.DataFrame, title: str, lam: float) -> None:
-    figure = go.Figure([go.Scatter(x=LAMBDAS, y=lines[name], name=name) for name in lines])
-    figure.add_vline(lam)
-    figure.update_layout(title=title, xaxis_type="log", height=260, margin={"t": 30, "b": 0})
-    st.plotly_chart(figure)
+def cv_traces(errors: np.ndarray) -> list[go.Scatter]:
+    score, se = errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(len(errors))
+    best = score.argmin()
+    chosen = [best, np.flatnonzero(score <= score[best] + se[best])[-1]]
+    return [
+        go.Scatter(x=LAMBDAS, y=score - se, line_width=0),
+        go.Scatter(x=LAMBDAS, y=score + se, line_width=0, fill="tonexty"),
+        go.Scatter(x=LAMBDAS, y=score),
+        go.Scatter(x=LAMBDAS[chosen], y=score[chosen], text=["min", "1 SE"], mode="markers+text"),
+    ]
+
+
+def show(traces: list[go.Scatter], title: str, lam: float, legend: bool) -> None:
+    figure = go.Figure(traces).add_vline(lam)
+    figure.update_layout(title=title, xaxis_type="log", height=260, showlegend=legend)
+    st.plotly_chart(figure.update_layout(margin={"t": 30, "b": 0}))
 
 
 st.set_page_config(layout="wide")
@@ -51,10 +62,14 @@ folds = st.sidebar.segmented_control("CV folds", [5, 10], default=10, required=T
 seed = st.sidebar.number_input("Seed", 0, 999_999)
 lam = 10 ** st.slider("log λ", -2.0, 6.0, 2.0, 0.05)
 nearest = int(abs(np.log(LAMBDAS / lam)).argmin())
-for column, (method, (path, errors)) in zip(
-    st.columns(2), fit(name, folds, seed).items(), strict=True
-):
+fits = fit(name, folds, seed)
+*columns, last = st.columns([3, 3, 2])
+for column, (method, (path, errors)) in zip(columns, fits.items(), strict=True):
     with column:
-        st.metric(f"{method} CV MSE", f"{errors[nearest]:,.0f}")
-        show(path, f"{method} coefficients", lam)
-        show(pd.DataFrame({"CV MSE": errors}), f"{method} cross-validation", lam)
+        left, right = st.columns(2)
+        left.metric(f"{method} non-zeros", int(np.count_nonzero(path.iloc[nearest])))
+        right.metric(f"{method} CV MSE", f"{errors[:, nearest].mean():,.0f}")
+        lines = [go.Scatter(x=LAMBDAS, y=path[term], name=term) for term in path]
+        show(lines, f"{method} coefficients", lam, legend=True)
+        show(cv_traces(errors), f"{method} cross-validation", lam, legend=False)
+last.table(pd.DataFrame({method: path.iloc[nearest] for method, (path, _) in fits.items()}))

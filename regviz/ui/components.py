@@ -6,12 +6,11 @@ from string import Template
 import streamlit as st
 
 from regviz.panel.assets import assets_version
-from regviz.ui.navigation import STATIC
+from regviz.ui.styles import static_text
 
 
 def _script(name: str) -> str:
-    text = (STATIC / name).read_text(encoding="utf-8")
-    return Template(text).safe_substitute(version=assets_version())
+    return Template(static_text(name)).safe_substitute(version=assets_version())
 
 
 _PANEL = st.components.v2.component(

@@ -19,6 +19,7 @@ from regviz.ui.messages import say
 from regviz.ui.model_editor import toggle_row
 from regviz.ui.mount import Mount
 from regviz.ui.session import arrive
+from regviz.ui.styles import add_style
 from regviz.ui.uploads import show_refusal
 from regviz.ui.widgets import bound, show_settings
 
@@ -33,6 +34,8 @@ def show_page(
     ``intake`` stands above the tabs, with or without a scene, and deals with refused files.
     """
     workspace = arrive(page)
+    if workspace.awaited:
+        workspace.presenting = False  # the uploader is in the sidebar; the link turns it on again
     view = workspace.view(page)
     inputs = workspace.inputs(view)
     link_place = _show_heading(workspace, page, inputs)
@@ -80,10 +83,10 @@ def _show_heading(
     workspace: Workspace, page: Page, inputs: Inputs
 ) -> st.delta_generator.DeltaGenerator:
     """The title and its buttons. Returns the place for the link, which is known last."""
-    key = "presenting" if workspace.presenting else "heading"
-    with st.container(horizontal=True, vertical_alignment="center", key=key):
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(page.title, anchor=False, width="stretch")
         if workspace.presenting:
+            add_style("presenting")
             on_stage = [s for s in inputs.values if isinstance(s, Switch) and s.on_stage]
             show_settings(workspace, on_stage, inputs)
             st.caption("← → step · Space plays · Esc leaves", width="content")
@@ -109,7 +112,6 @@ def _show_tabs(workspace: Workspace, page: Page) -> None:
 def _mount(workspace: Workspace, page: Page, inputs: Inputs) -> Mount | None:
     if workspace.awaited and workspace.view(page).generator:
         say(awaited_message(workspace.awaited[1]))
-        workspace.presenting = False  # the uploader is in the sidebar
         return None
     last: Mount | None = st.session_state.get("mount")
     if last is None or not last.shows(workspace, page, inputs):

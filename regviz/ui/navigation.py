@@ -5,11 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from regviz.ui.styles import add_style, static_text
 from regviz.ui.upkeep import WARM_UP
-
-STATIC = Path(__file__).with_name("static")
-STYLE = f"<style>{(STATIC / 'app.css').read_text(encoding='utf-8')}</style>"
-ICON = (STATIC / "icon.svg").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -40,8 +37,8 @@ ENTRIES = (
 
 
 def run(scripts: Path) -> None:
-    st.set_page_config(page_icon=ICON, layout="wide", initial_sidebar_state=290)
-    st.html(STYLE)
+    st.set_page_config(page_icon=static_text("icon.svg"), layout="wide", initial_sidebar_state=290)
+    add_style("app")
     if WARM_UP.is_alive():  # two threads importing NumPy at once can each see half of it
         WARM_UP.join()
     pages = st.session_state["pages"] = {

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regviz.data.dataset import Dataset
 from regviz.data.reading import AmbiguityError
@@ -20,24 +19,13 @@ from regviz.scenes.compare.new_rows import read_new_rows, results_table, typical
 from regviz.scenes.compare.predict import PredictScene
 from regviz.ui.messages import say
 from regviz.ui.mount import Mount
+from regviz.ui.styles import add_style
+from regviz.ui.uploads import file_input
 
 T = TypeVar("T")
 
 MOST_SHOWN = 1_000
 ROW_HEIGHT = 28
-# The panel would otherwise fill the first screen and leave the new rows out of sight.
-STYLE = """<style>
-.st-key-predictions { gap: 0.4rem; }
-.st-key-predictions [data-testid="stFileUploaderDropzone"] {
-  height: auto; min-height: 0; padding: 0; border: 0; background: none;
-}
-.st-key-predictions [data-testid="stFileUploaderDropzoneInstructions"] { display: none; }
-.st-key-new-rows-bar > :has(.rv-say) { flex: 0 1 auto; width: auto; }
-.st-key-predictions .st-key-new-rows-bar button { min-height: 2.1rem; padding-block: 0; }
-@container (min-width: 601px) {
-  [data-testid="stMain"]:has(.st-key-predictions) .rv-grid { height: max(11em, 100vh - 545px); }
-}
-</style>"""
 
 
 @dataclass(eq=False)
@@ -73,7 +61,7 @@ def show_predictions(mount: Mount) -> None:
     scene = mount.scene()
     if not isinstance(scene, PredictScene):
         return
-    st.html(STYLE)
+    add_style("predictions")
     upload: Uploaded | None = st.session_state.get("new rows file")
     with st.container(key="predictions"):
         bar = st.container(horizontal=True, vertical_alignment="center", key="new-rows-bar")
@@ -106,19 +94,11 @@ def _show_source(upload: Uploaded | None) -> None:
         st.markdown(
             "**New rows**, in original units: type them, or upload a table.", width="content"
         )
-    # A new key for each file empties the widget, as the file is kept here instead.
-    key = st.session_state.setdefault("new rows uploader", secrets.token_hex(4))
 
-    def receive() -> None:
-        file, context = st.session_state[key], get_script_run_ctx()
-        if file and context:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-            st.session_state["new rows file"] = Uploaded(file.name, file.getvalue())
-            del st.session_state["new rows uploader"]
+    def receive(name: str, content: bytes) -> None:
+        st.session_state["new rows file"] = Uploaded(name, content)
 
-    st.file_uploader(
-        "Upload new rows", key=key, on_change=receive, label_visibility="collapsed", width=96
-    )
+    file_input("Upload new rows", "new-rows", receive, label_visibility="collapsed", width=96)
 
 
 def _from_file(mount: Mount, scene: PredictScene, upload: Uploaded) -> pd.DataFrame:

@@ -1,8 +1,10 @@
 """Taking in a user's file. One that cannot be read leaves the earlier data as it was."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -44,26 +46,32 @@ def take_file(workspace: Workspace, name: str, content: bytes, options: ReadOpti
         follow_link(workspace, awaited[0], awaited[1] | {"file": [name]})
 
 
-def show_uploader(workspace: Workspace, place: str = "sidebar", label: str = "") -> None:
-    # A new key for each file empties the widget, so that it never shows one that is not the data.
+def file_input(
+    label: str, place: str, receive: Callable[[str, bytes], None], **options: Any
+) -> None:
+    """An uploader that hands over the file's name and bytes, and keeps nothing itself."""
+    # A new key for each file empties the widget, so that it never shows one that is not in use.
     key = f"upload-{place}-{st.session_state.get('uploads', 0)}"
 
-    def receive() -> None:
+    def hand_over() -> None:
         file, context = st.session_state[key], get_script_run_ctx()
         if file is None or context is None:
             return
         st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
         # Streamlit would otherwise hold every file until the tab closes.
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-        options = options_from_query(workspace.awaited[1] if workspace.awaited else {})
-        take_file(workspace, file.name, file.getvalue(), options)
+        receive(file.name, file.getvalue())
 
-    st.file_uploader(
-        label or "Upload your own table",
-        key=key,
-        on_change=receive,
-        label_visibility="visible" if label else "collapsed",
-    )
+    st.file_uploader(label, key=key, on_change=hand_over, **options)
+
+
+def show_uploader(workspace: Workspace, place: str = "sidebar", label: str = "") -> None:
+    def receive(name: str, content: bytes) -> None:
+        options = options_from_query(workspace.awaited[1] if workspace.awaited else {})
+        take_file(workspace, name, content, options)
+
+    visibility = "visible" if label else "collapsed"
+    file_input(label or "Upload your own table", place, receive, label_visibility=visibility)
 
 
 def show_refusal(workspace: Workspace, offer_options: bool = False) -> None:

@@ -54,7 +54,7 @@ def test_marks_and_readouts_follow_lambda_with_the_mouse_still_down(tab):
     tab.release()
     plot = tab.page.locator("[data-tile=ridge] .rv-plot")
     np.testing.assert_allclose(
-        plot.evaluate("plot => plot.data.at(-1).y"), frame.marks["ridge"]["y"], rtol=1e-6
+        plot.evaluate("plot => plot.data.at(-2).y"), frame.marks["ridge"]["y"], rtol=1e-6
     )
     assert f"Ridge df: {frame.readouts['Ridge df']}." in plot.get_attribute("aria-label")
     assert tab.page.url.endswith(f"lambda={lam:g}")

@@ -73,7 +73,7 @@ export class Chart {
     if (this.solid) layout.scene.uirevision = this.tile.key;
     else if (this.movable || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     const data = this.traces.map((trace) => this.placed(trace));
-    Plotly.react(this.plot, data, layout, { ...CONFIG, doubleClick: this.movable ? false : "reset" });
+    Plotly.react(this.plot, this.solid ? data : withLabelsMerged(data), layout, { ...CONFIG, doubleClick: this.movable ? false : "reset" });
     this.plotted = size;
     this.moving = false;
     delete this.stage.dataset.moving;
@@ -144,4 +144,22 @@ export class Chart {
     Plotly.purge(this.plot);
     this.node.remove();
   }
+}
+
+// Plotly's time goes by the trace, so all still labels share one, and all live labels another.
+function withLabelsMerged(traces) {
+  const merged = ["still", "live"].flatMap((kind) => {
+    const labels = traces.filter(({ textfont, uid }) => textfont && uid.startsWith(kind));
+    const each = (read) => labels.flatMap((label) => label.x.map((_, i) => read(label, i)));
+    return labels.slice(0, 1).map((first) => ({
+      ...first,
+      x: each(({ x }, i) => x[i]),
+      y: each(({ y }, i) => y[i]),
+      text: each(({ text }, i) => text?.[i]),
+      textposition: each(({ textposition }) => textposition),
+      textfont: { ...first.textfont, color: each(({ textfont }) => textfont.color), size: each(({ textfont }) => textfont.size) },
+      marker: { opacity: 0, size: each(({ marker }) => marker.size) },
+    }));
+  });
+  return [...traces.filter(({ textfont }) => !textfont), ...merged];
 }

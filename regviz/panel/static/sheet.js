@@ -11,6 +11,7 @@ export class Sheet {
     this.body = element("tbody");
     const heads = tile.columns.map((name) => element(name ? "th" : "td", { scope: name && "col" }, name));
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), this.body);
+    table.classList.toggle("rv-many-columns", heads.length > 3);
     this.node.dataset.tile = tile.key;
     this.node.replaceChildren(
       element("figcaption", {}, element("span", { class: "rv-title" }, tile.title)),
@@ -27,7 +28,7 @@ export class Sheet {
         const cell = row.cells[j] ?? row.appendChild(j ? element("td") : element("th", { scope: "row" }));
         setText(cell, text);
         cell.classList.toggle("rv-zero", text === "0");
-        if (!j) cell.title = text;
+        if (!j && cell.title !== text) cell.title = text;
       });
     });
   }
