@@ -67,9 +67,9 @@ class Dataset:
         if target not in self._rankings:
             others = [name for name in self.columns("number", "date") if name != target]
             if not self.generated:
-                sample: pd.DataFrame = self.frame[:: len(self.frame) // RANKING_ROWS + 1]
-                y = _with_gaps(sample[target])
-                others.sort(key=lambda name: -_strength(_with_gaps(sample[name]), y))
+                step = len(self.frame) // RANKING_ROWS + 1
+                sample = {name: _with_gaps(self.frame[name][::step]) for name in (target, *others)}
+                others.sort(key=lambda name: -_strength(sample[name], sample[target]))
                 others.sort(key=lambda name: bool(self.profiles[name].flaw))
             featured = [name for name in self.featured if name != target]
             self._rankings[target] = list(dict.fromkeys([*featured, *others]))

@@ -32,13 +32,13 @@ def picture(address: str) -> str:
     every_x, every_y = (np.concatenate([shape[part] for shape, _, _ in drawn]) for part in "xy")
 
     def path(shape: Shape, color: str, style: str) -> str:
-        x = np.interp(shape["x"], _range(every_x), (MARGIN, WIDTH - MARGIN))
-        y = np.interp(shape["y"], _range(every_y), (HEIGHT - MARGIN, MARGIN))
+        x = np.interp(np.asarray(shape["x"]), _range(every_x), (MARGIN, WIDTH - MARGIN))
+        y = np.interp(np.asarray(shape["y"]), _range(every_y), (HEIGHT - MARGIN, MARGIN))
         lifted = np.isnan(np.concatenate([[np.nan], x[:-1]])) | (style == "dots")
         steps = [
             f"{'M' if up else 'L'}{a:.1f} {b:.1f}h0"
             for a, b, up in zip(x, y, lifted, strict=True)
-            if a == a
+            if np.isfinite(a)
         ]
         light, dark = colors.PALETTE[color[1:]]
         # An image cannot see the app's theme, so it takes the colour between the two.

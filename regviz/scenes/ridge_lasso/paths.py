@@ -167,7 +167,7 @@ def build(inputs: Inputs) -> Scene:
         scores = [side.scores(fit.lambdas) for side, fit in zip(sides, fits, strict=True)]
         for i, place in enumerate(at[key].tolist()):
             shapes = {"marker": y.upright(place), "error marker": error.upright(place)}
-            readouts = {}
+            readouts: dict[str, str] = {}
             for side, fit, value, score in zip(sides, fits, values, scores, strict=True):
                 shapes[side.name] = xy([place] * len(shown), value[i], text=shown_names)
                 shapes[f"{side.name} error"] = xy(place, score[i])
