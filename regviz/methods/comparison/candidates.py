@@ -31,7 +31,6 @@ MOST_SCORED_FOR_K = 1_000
 MOST_TUNING_ROWS = 50_000
 # Past these, ten nested fits take far longer than anyone waits for a page.
 MOST_POLYNOMIAL_TERMS = 200
-MOST_LASSO_RANK = 500
 MOST_RANSAC_TERMS = 40
 
 
@@ -120,8 +119,6 @@ def _ridge(data: Training) -> Fitted:
 
 
 def _lasso(data: Training) -> Fitted:
-    if min(data.X.x.shape) > MOST_LASSO_RANK:
-        raise InputError(f"Nested paths of over {MOST_LASSO_RANK} terms take too long. Drop some.")
     return _penalised(data, "lasso")
 
 

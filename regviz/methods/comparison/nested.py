@@ -22,6 +22,10 @@ from regviz.methods.target_scale import LOG_TARGET_NOTE, original_units
 MOST_ROWS = 10_000
 MOST_CELLS = 200_000
 LEAST_ROWS_PER_TERM = 10
+MOST_CELLS_OF_MANY_TERMS = 750_000
+# A fit's time grows with the cube of its rows or its terms, whichever are fewer.
+MOST_RANK = 400
+MOST_LASSO_RANK = 300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,8 +91,7 @@ def compare(
     design, target = as_inputs(X, y)
     rows, terms = design.x.shape
     whole = Training(design, target, Scheme.of(scheme, rows, by), seed)
-    most = min(max(MOST_CELLS // terms, LEAST_ROWS_PER_TERM * terms), MOST_ROWS)
-    used = sample_rows(rows, most, seed)
+    used = sample_rows(rows, _affordable_rows(terms), seed)
     data = whole.take(used)
     split = data.scheme.split(folds, seed)
     scored = split.labels != ONLY_TRAINS
@@ -97,7 +100,7 @@ def compare(
         raise InputError("The target has one value in every row scored. Choose another target.")
     predicted = {model: np.empty(len(used)) for model in FITS}
     tuned: dict[str, list[Mapping[str, object]]] = {model: [] for model in FITS}
-    unfitted: dict[str, str] = {}
+    unfitted = _too_slow(rows, terms)
     for training, held_out in split:
         part, X_held_out = data.take(training), data.X.take(held_out)
         for model in [model for model in FITS if model not in unfitted]:
@@ -136,3 +139,23 @@ def compare(
         log_target=log_target,
         notes=tuple(notes),
     )
+
+
+def _affordable_rows(terms: int) -> int:
+    """How many rows of this many terms can be compared within a few seconds."""
+    wanted = max(MOST_CELLS // terms, LEAST_ROWS_PER_TERM * terms)
+    most = MOST_ROWS if terms <= MOST_RANK else MOST_RANK
+    return min(wanted, most, MOST_CELLS_OF_MANY_TERMS // terms)
+
+
+def _too_slow(rows: int, terms: int) -> dict[str, str]:
+    """The models that would take too long to compare, or to refit on every row, and why."""
+    reasons, rank, most = {}, min(rows, terms), _affordable_rows(terms)
+    if most <= terms < rows:
+        reasons["ols"] = (
+            f"With {terms:,} terms only {most} rows can be compared in good time, which is too "
+            "few. Drop some."
+        )
+    if rank**2 * max(rank, terms // 3) > MOST_LASSO_RANK**3:
+        reasons["lasso"] = f"Nested paths of {terms:,} terms take too long. Drop some."
+    return reasons

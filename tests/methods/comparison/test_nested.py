@@ -165,6 +165,16 @@ def test_large_data_is_sampled_and_says_so(monkeypatch):
     assert "50 of the 300 rows" in result.notes[0]
 
 
+def test_data_both_wide_and_tall_is_sampled_and_names_what_is_too_slow():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 450))
+    result = compare(x, x.sum(axis=1), 3)
+    assert "400 of the 600 rows" in result.notes[0]
+    assert "only 400 rows" in result.unfitted["ols"]
+    assert "too long" in result.unfitted["lasso"]
+    assert result.verdict.winner == "ridge"
+
+
 def test_a_costly_choice_is_made_on_a_sample_and_fitted_on_every_row(monkeypatch):
     monkeypatch.setattr(candidates, "MOST_TUNING_ROWS", 60)
     x, y = curved(300)
