@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ class Encoder:
     terms: tuple[Term, ...]
     levels: dict[str, tuple[str, ...]]
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """R's names for the terms, made unique: ``GenderMale``, ``Income:StudentYes``."""
         names: dict[str, None] = {}
@@ -55,7 +56,7 @@ class Encoder:
             names[name] = None
         return tuple(names)
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The original columns that the terms are made from."""
         return tuple(dict.fromkeys(factor.column for term in self.terms for factor in term))
@@ -71,6 +72,9 @@ class Encoder:
             if self.names not in (X.names, tuple(_bare_names(len(X.names)))):
                 raise InputError(f"The new rows have other terms. Give {listed(self.names)}.")
             return X.x
+        x = _bare_matrix(X)
+        if x is not None and x.shape[1] == len(self.terms) and self._is_plain:
+            return x
         frame = self._with_own_columns(X)
         if len(self.terms) > MAX_TERMS or len(frame) * len(self.terms) > MAX_CELLS:
             raise InputError(
@@ -90,7 +94,7 @@ class Encoder:
                 return numbers(frame[factor.column], log=factor.log)
             return codes[factor.column] == position[factor.column][factor.level]
 
-        if all(term == (Factor(term[0].column),) for term in self.terms):
+        if self._is_plain:
             plain = frame if tuple(frame.columns) == self.columns else frame[list(self.columns)]
             if _all_numbers(plain) and _is_usable(x := plain.to_numpy(dtype=float)):
                 return x  # often without a copy; anything wrong is named below
@@ -102,6 +106,11 @@ class Encoder:
             if others:
                 _require_usable(x[:, j], self.names[j])
         return x
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether each term is a column of numbers as it stands."""
+        return all(term == (Factor(term[0].column),) for term in self.terms)
 
     def _with_own_columns(self, X: pd.DataFrame | pd.Series | ArrayLike) -> pd.DataFrame:
         columns = self.columns
@@ -151,10 +160,8 @@ def as_design(X: Predictors) -> Design:
     """Numbers as they are, dates as days since 1970, text as dummies."""
     if isinstance(X, Design):
         return X
-    if isinstance(X, np.ndarray) and X.dtype.kind in "fiu" and X.ndim in (1, 2) and X.size:
-        x = X.astype(float, copy=False).reshape(len(X), -1)
-        if _is_usable(x):  # spares a copy; anything wrong is named below
-            return Design(x, Encoder(tuple((Factor(n),) for n in _bare_names(x.shape[1])), {}))
+    if (x := _bare_matrix(X)) is not None:
+        return Design(x, _bare_encoder(x.shape[1]))
     frame = as_frame(X)
     if frame.empty:
         raise InputError("X has no rows or no columns. Give at least one of each.")
@@ -184,6 +191,9 @@ def as_inputs(X: Predictors, y: ArrayLike) -> tuple[Design, Floats]:
 
 def as_values(values: ArrayLike, name: str) -> Floats:
     """One finite numeric column; ``name`` stands in messages where it has none of its own."""
+    given = values if isinstance(values, list) else [values]
+    if all(isinstance(value, int | float) for value in given):
+        values = np.array(given)
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "fiu":
         return _require_usable(values.astype(float, copy=False), name)
     frame = as_frame(values)
@@ -306,6 +316,19 @@ def _label(value: object) -> str:
 
 def _all_numbers(frame: pd.DataFrame) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes)
+
+
+def _bare_matrix(X: Predictors) -> Floats | None:
+    """A sound array of numbers as it is. Anything else goes through pandas, which is far slower."""
+    if isinstance(X, np.ndarray) and X.dtype.kind in "fiu" and X.ndim in (1, 2) and X.size:
+        x = X.astype(float, copy=False).reshape(len(X), -1)
+        return x if _is_usable(x) else None
+    return None
+
+
+@lru_cache(maxsize=16)
+def _bare_encoder(count: int) -> Encoder:
+    return Encoder(tuple((Factor(name),) for name in _bare_names(count)), {})
 
 
 def _bare_names(count: int) -> list[str]:
