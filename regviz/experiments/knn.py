@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -83,7 +85,7 @@ def knn_bias_variance(
     samples = list(zip(x, truth(x) + noise * rng.normal(size=x.shape), strict=True))
     at = (2 * np.arange(points) + 1) / points - 1
     if weights == "uniform":
-        lines = lines_of(samples, grid[-1])
+        lines = lines_of(samples, grid)
         positions = np.concatenate([lines.locate(sample, at) for sample in range(repeats)])
         fits = lines.averages(np.tile(at, repeats), positions, grid).reshape(-1, repeats, points)
     else:
@@ -111,21 +113,14 @@ def knn_against_linear(
     """
     _check_simulation(rows, dimensions + 2, noise, repeats)
     grid = k_grid(rows, 30) if ks is None else checked_ks(ks, rows)
-    rng = np.random.default_rng(seed)
+    averages = (np.arange(rows)[:, None] < grid) / grid
     knn_mse = np.empty((repeats, dimensions, len(grid)))
     linear_mse = np.empty((repeats, dimensions))
-    for repeat in range(repeats):
-        x, new = rng.uniform(-1, 1, (dimensions, rows)), rng.uniform(-1, 1, (dimensions, test_rows))
-        y, wanted = truth(x[0]) + noise * rng.normal(size=rows), truth(new[0])
-        # Squared distances add up a predictor at a time, and continuous draws never tie.
-        gaps = (new[:, :, None] - x[:, None]) / x.std(axis=1)[:, None, None]
-        nearest = (gaps**2).cumsum(axis=0).argsort()[..., : grid.max()]
-        fits = y[nearest].cumsum(axis=-1)[..., grid - 1] / grid
-        knn_mse[repeat] = ((fits - wanted[:, None]) ** 2).mean(axis=1)
-        # One QR serves every model that uses the first so many columns.
-        q, r = np.linalg.qr(np.vstack([np.ones(rows), x]).T)
-        new_q = np.linalg.solve(r.T, np.vstack([np.ones(test_rows), new]))
-        planes = (new_q * (y @ q)[:, None]).cumsum(axis=0)[1:]
+    for repeat, draw in enumerate(_draws(rows, dimensions, repeats, test_rows, seed)):
+        y, wanted = truth(draw.x) + noise * draw.errors, truth(draw.new_x)
+        misses = y.take(draw.nearest) @ averages - wanted[:, None]
+        knn_mse[repeat] = np.einsum("dik,dik->dk", misses, misses) / test_rows
+        planes = (draw.new_q * (y @ draw.q)[:, None]).cumsum(axis=0)[1:]
         linear_mse[repeat] = ((planes - wanted) ** 2).mean(axis=1)
     return KNNAgainstLinear(
         np.arange(1, dimensions + 1),
@@ -136,6 +131,40 @@ def knn_against_linear(
         linear_mse.std(axis=0, ddof=1) / np.sqrt(repeats),
         noise**2,
     )
+
+
+@dataclass(frozen=True, eq=False)
+class _Draw:
+    """All of one sample that does not depend on the truth. ``x`` is the predictor that matters.
+
+    ``nearest`` ranks the rows, as (dimensions, test rows, rows). One QR serves every linear model
+    that uses the first so many columns: ``q`` holds its rows, and ``new_q`` the test rows.
+    """
+
+    x: Floats
+    new_x: Floats
+    errors: Floats
+    nearest: np.ndarray
+    q: Floats
+    new_q: Floats
+
+
+@lru_cache(maxsize=1)  # several truths are raced in a row on the same samples
+def _draws(rows: int, dimensions: int, repeats: int, test_rows: int, seed: int) -> list[_Draw]:
+    rng, draws = np.random.default_rng(seed), []
+    for _ in range(repeats):
+        x, new = rng.uniform(-1, 1, (dimensions, rows)), rng.uniform(-1, 1, (dimensions, test_rows))
+        # Squared distances add up a predictor at a time, and continuous draws never tie.
+        sd = x.std(axis=1, keepdims=True)
+        squares = np.square((new / sd)[:, :, None] - (x / sd)[:, None])
+        for fewer, more in pairwise(squares):
+            more += fewer
+        nearest = squares.argsort()
+        q, r = np.linalg.qr(np.vstack([np.ones(rows), x]).T)
+        new_q = np.linalg.solve(r.T, np.vstack([np.ones(test_rows), new]))
+        compact = nearest.astype(np.min_scalar_type(rows))
+        draws.append(_Draw(x[0], new[0], rng.normal(size=rows), compact, q, new_q))
+    return draws
 
 
 def _check_simulation(rows: int, fewest: int, noise: float, repeats: int) -> None:

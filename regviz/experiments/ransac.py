@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from regviz.methods.ransac import (
     theil_sen,
 )
 from regviz.methods.ransac.sampling import distinct_draws, pool_of
+from regviz.methods.scaling import row_blocks
 
 METHODS = ("Least squares", "RANSAC", "Huber", "Theil–Sen")
 
@@ -69,11 +71,13 @@ def success_rates(
     formula = success_chance(shares[:, None], sample_size, trials)
     rng = np.random.default_rng(seed)
     # Rows turn into outliers from the first on, so a sample's lowest row says when it spoils.
-    survives = np.zeros(repeats, dtype=np.intp)
-    simulated = np.empty(formula.shape)
-    for trial in range(max_trials):
-        survives = np.maximum(survives, distinct_draws(rows, repeats, sample_size, rng).min(axis=1))
-        simulated[:, trial] = 1 - np.sort(survives).searchsorted(np.round(shares * rows)) / repeats
+    lowest = np.empty((max_trials, repeats), dtype=np.int32)
+    for block in row_blocks(max_trials, repeats * sample_size, fewest=1):
+        samples = distinct_draws(rows, lowest[block].size, sample_size, rng)
+        lowest[block] = reduce(np.minimum, samples.T).reshape(-1, repeats)
+    survives = np.sort(np.maximum.accumulate(lowest), axis=1)
+    spoilt = np.round(shares * rows).astype(np.int32)
+    simulated = 1 - np.transpose([runs.searchsorted(spoilt) for runs in survives]) / repeats
     se = np.sqrt(simulated * (1 - simulated) / repeats)
     return SuccessRates(shares, trials, simulated, se, formula)
 

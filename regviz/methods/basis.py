@@ -10,9 +10,9 @@ from scipy.special import binom
 from regviz.arrays import Floats, Ints
 from regviz.data.design import INTERCEPT, MAX_TERMS, Design
 from regviz.errors import InputError
+from regviz.methods.scaling import down_columns
 
 MAX_DEGREE = 20
-RUN = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Ruler:
 
     @classmethod
     def of(cls, x: Floats) -> Ruler:
-        low, high = _down_columns(np.minimum, x), _down_columns(np.maximum, x)
+        low, high = down_columns(np.minimum, x), down_columns(np.maximum, x)
         # The floor keeps the powers of centre ÷ unit finite when a column barely varies.
         span = np.maximum(high - low, 1e-13 * np.abs(high))
         mean = np.ones(len(x)) @ x / len(x)
@@ -118,11 +118,3 @@ def basis_of(design: Design, degree: int, intercept: bool) -> Basis:
     parent = [place.get((term if power > 1 else 0, power - 1), -1) for term, power in columns]
     terms, powers = np.array(columns).T
     return Basis(Ruler.of(design.x), bool(intercept), tuple(names), terms, powers, np.array(parent))
-
-
-def _down_columns(extreme: np.ufunc, x: Floats) -> Floats:
-    """Each column's minimum or maximum. NumPy is slow over short rows, so they go in runs."""
-    if x.ndim == 2 and x.flags.c_contiguous and len(x) > RUN:
-        runs = x[len(x) % RUN :].reshape(-1, RUN, x.shape[1])
-        x = np.concatenate([x[:RUN], extreme.reduce(runs)])
-    return extreme.reduce(x)

@@ -7,6 +7,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints, Mask
 
 BLOCK_CELLS = 200_000
+RUN = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,10 @@ class Scaling:
 
 def scaling_of(x: Floats) -> Scaling:
     """The scaling of a (rows, columns) matrix, without a copy of it."""
-    low, high = x.min(axis=0), x.max(axis=0)
+    low, high = down_columns(np.minimum, x), down_columns(np.maximum, x)
     constant = low == high
     span = np.where(constant, 1.0, high - low)
-    rough = np.clip(x.mean(axis=0), low, high)
+    rough = np.clip(np.ones(len(x)) @ x / len(x), low, high)
     sums, squares = np.zeros((2, x.shape[1]))
     for rows in row_blocks(*x.shape):
         centred = (x[rows] - rough) / span
@@ -39,9 +40,17 @@ def scaling_of(x: Floats) -> Scaling:
     return Scaling(rough + span * drift, np.where(constant, 1.0, sd), constant)
 
 
-def row_blocks(rows: int, columns: int) -> list[slice]:
+def down_columns(extreme: np.ufunc, x: Floats) -> Floats:
+    """Each column's minimum or maximum. NumPy is slow over short rows, so they go in runs."""
+    if x.ndim == 2 and x.flags.c_contiguous and len(x) > RUN:
+        runs = x[len(x) % RUN :].reshape(-1, RUN, x.shape[1])
+        x = np.concatenate([x[:RUN], extreme.reduce(runs)])
+    return extreme.reduce(x)
+
+
+def row_blocks(rows: int, columns: int, fewest: int = 256) -> list[slice]:
     """Runs of rows small enough for their temporaries to stay in the processor's cache."""
-    step = max(BLOCK_CELLS // max(columns, 1), 256)
+    step = max(BLOCK_CELLS // max(columns, 1), fewest)
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 

@@ -24,6 +24,8 @@ from regviz.methods.scaling import sample_rows
 SEARCH_NANOSECONDS = 600_000_000
 FEWEST_SCORED = 500
 MOST_SCORED = 50_000
+# Exact errors are worth a wait. A sample's SE falls so slowly that it gets this share of the time.
+SAMPLE_SHARE = 0.2
 ROWS_PER_PASS = 500_000
 
 
@@ -70,7 +72,7 @@ def knn_cv(
     grid = np.arange(1, min(training, 100) + 1) if ks is None else checked_ks(ks, rows)
     on_line = is_line(design, weights) and len(sizes) < rows
     if max_scored is None:
-        max_scored = _affordable_on_line(grid) if on_line else _affordable(x, grid)
+        max_scored = _affordable(x, grid, on_line)
     scored = sample_rows(rows, max(max_scored, 2), seed + 1)  # apart from the folds' stream
     scored_sizes = np.bincount(labels[scored], minlength=len(sizes))
     if on_line and scored_sizes.all():
@@ -104,22 +106,21 @@ def knn_training_error(
     fit = knn(X, y, 1, weights, standardize)
     rows = len(fit.y)
     grid = checked_ks(ks, rows)
-    most = MOST_SCORED if is_line(fit.design, weights) else _affordable(fit.design.x, grid)
+    x = fit.design.x
+    most = min(_affordable(x, grid, is_line(fit.design, weights)), MOST_SCORED)
     scored = sample_rows(rows, most, seed)
+    scored = scored[x[scored, 0].argsort()]  # queries in order share what is in the cache
     errors = fit.y[scored] - fit.predict_many(fit.design.take(scored), grid)
     return _curve_over_rows(grid, errors**2, rows)
 
 
-def _affordable(x: Floats, ks: Ints) -> int:
-    """How many rows can be scored within the budget."""
-    cost = quickest(x.shape, int(ks.max()))[1]
-    return int(np.clip(SEARCH_NANOSECONDS / cost, FEWEST_SCORED, MOST_SCORED))
-
-
-def _affordable_on_line(ks: Ints) -> int:
-    """The same for a sliding window, which bisects each gap between one k and the next."""
-    steps = np.log2(2 * np.diff(np.unique(ks), prepend=0)).sum()
-    return int(SEARCH_NANOSECONDS / (5 * steps))
+def _affordable(x: Floats, ks: Ints, on_line: bool) -> int:
+    """How many rows to score: all of them if the budget allows."""
+    if on_line:  # a sliding window bisects each gap between one k and the next
+        most = SEARCH_NANOSECONDS / (5 * np.log2(2 * np.diff(np.unique(ks), prepend=0)).sum())
+    else:
+        most = min(SEARCH_NANOSECONDS / quickest(x.shape, int(ks.max()))[1], MOST_SCORED)
+    return len(x) if len(x) <= most else max(int(SAMPLE_SHARE * most), FEWEST_SCORED)
 
 
 def _curve_over_rows(ks: Ints, squares: Floats, rows: int) -> CVCurve:
@@ -165,7 +166,7 @@ def _line_fold_mse(x: Floats, y: Floats, labels: Ints, scored: Ints, ks: Ints) -
     passes = min(len(sizes), 1 + len(sizes) * len(x) // ROWS_PER_PASS)
     for group in np.array_split(np.arange(len(sizes)), passes):
         kept = [labels != fold for fold in group]
-        lines = lines_of([(x[rows], y[rows]) for rows in kept], ascending[-1])
+        lines = lines_of([(x[rows], y[rows]) for rows in kept], ascending)
         held = [np.flatnonzero(is_scored & ~rows) for rows in kept]
         rows = np.concatenate(held)
         firsts = np.flatnonzero(np.append(True, (np.diff(x[rows]) != 0) | np.diff(labels[rows])))

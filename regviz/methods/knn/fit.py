@@ -63,7 +63,7 @@ class KNNFit:
         ascending, place = np.unique(checked_ks(ks, len(self.y)), return_inverse=True)
         if not is_line(self.design, self.weights):
             return self._space.averages(x, ascending, self.weights)[place]
-        lines = lines_of([self._sorted], ascending[-1])
+        lines = lines_of([self._sorted], ascending)
         result = np.empty((len(place), len(x)))
         for block in query_blocks(len(x)):
             queries = x[block, 0]
@@ -129,7 +129,7 @@ class KNNFit:
 
     @cached_property
     def _running(self) -> tuple[Floats, float]:
-        lines = lines_of([self._sorted], 0)
+        lines = lines_of([self._sorted], np.array([1]))
         return lines.running[lines.offsets[0] :], lines.centre
 
     @cached_property

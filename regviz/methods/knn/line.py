@@ -78,10 +78,11 @@ class Lines:
         )
 
 
-def lines_of(samples: Sequence[tuple[Floats, Floats]], largest_k: int) -> Lines:
-    """Lay out (x, y) samples, each in ascending order of x, for windows up to ``largest_k``."""
+def lines_of(samples: Sequence[tuple[Floats, Floats]], ks: Ints) -> Lines:
+    """Lay out (x, y) samples, each in ascending order of x, for windows of ascending ``ks``."""
     sizes = np.array([len(x) for x, _ in samples])
-    pad = 2 * largest_k + 1
+    # Room for a window wider than its sample, and for a look beyond it as far as the next k.
+    pad = max(ks[-1] - sizes.min(), 0) + np.diff(ks, prepend=0).max() + 1
     ends = np.cumsum(sizes + 2 * pad)
     offsets = ends - sizes - pad
     centre = float(samples[0][1].mean())

@@ -31,10 +31,11 @@ def pilot_threshold(pool: Pool, seed: int) -> float:
     for _ in range(int(np.ceil(trials_needed(0.5, terms) / BATCH).clip(max=MAX_BATCHES))):
         planes = pool.draw(BATCH, terms, rng)[1]
         distances = pool.distances(planes)
-        distances.partition(middle, axis=1)
-        medians = distances[:, middle]
-        if medians.min(initial=np.inf) < least:
-            least, plane = medians.min(), planes[medians.argmin()]
+        # Counting is far quicker than finding a median, and rules out nearly every later plane.
+        better = np.count_nonzero(distances < least, axis=1) > middle
+        if better.any():
+            medians = np.partition(distances[better], middle, axis=1)[:, middle]
+            least, plane = medians.min(), planes[better][medians.argmin()]
     if plane is None:
         raise InputError(DEGENERATE)
     robust_sd = NORMAL_MAD * (1 + 5 / max(rows - terms, 1)) * least

@@ -25,8 +25,10 @@ class LinearFit:
 
     def predict(self, X_new: Predictors) -> Floats:
         """One prediction for each new row."""
-        slopes = self.coef.reindex(self.encoder.names, fill_value=0.0).to_numpy()
-        return self.coef.iloc[0] + self.encoder.encode(X_new) @ slopes
+        coef, kept = self.coef.to_numpy(), [name not in self.aliased for name in self.encoder.names]
+        slopes = np.zeros(len(kept))
+        slopes[kept] = coef[1:]
+        return coef[0] + self.encoder.encode(X_new) @ slopes
 
     def __repr__(self) -> str:
         return "\n".join([self.coef.to_string(), *self.notes])
@@ -104,7 +106,8 @@ class Pool:
         """The first three fields of a ``LinearFit``."""
         names = self.design.names
         kept = [names[j] for j in self.columns]
-        coef = pd.Series(self.coefficients(plane), [INTERCEPT, *kept])
+        index = pd.Index([INTERCEPT, *kept], dtype=object)
+        coef = pd.Series(self.coefficients(plane), index, copy=False)
         return coef, tuple(name for name in names if name not in kept), self.design.encoder
 
     def draw(self, count: int, size: int, rng: np.random.Generator) -> tuple[Ints, Floats, Mask]:
@@ -117,9 +120,7 @@ class Pool:
             r[redrawn] = _triangle(self.table[samples[redrawn]])
             usable = ~_is_degenerate(r, self.terms)
             samples, r, redrawn = samples[usable], r[usable], redrawn[usable]
-        top = r[:, : self.terms]
-        planes = np.linalg.solve(top[..., :-1], top[..., -1:])[..., 0]
-        return samples, planes.astype(float, copy=False), redrawn
+        return samples, _back_substitute(r[:, : self.terms]), redrawn
 
     def _spanning_draws(self, count: int, size: int, rng: np.random.Generator) -> Ints:
         """Samples drawn row by row, skipping rows that add no direction.
@@ -218,6 +219,15 @@ def _independent(table: Floats, origins: Floats) -> Ints:
 def _triangle(tables: Floats) -> Floats:
     """R of the QR decomposition, which holds all that least squares needs."""
     return np.asarray(np.linalg.qr(tables, mode="r"))
+
+
+def _back_substitute(r: Floats) -> Floats:
+    """Solve a batch of triangular systems, whose right-hand sides are their last columns."""
+    solved = r[..., -1].copy()
+    for j in reversed(range(r.shape[1])):
+        solved[:, j] -= np.vecdot(r[:, j, j + 1 : -1], solved[:, j + 1 :])
+        solved[:, j] /= r[:, j, j]
+    return solved
 
 
 def _is_degenerate(r: Floats, terms: int) -> Mask:
