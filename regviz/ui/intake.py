@@ -15,7 +15,7 @@ from regviz.ui.reading_options import show_reading_options
 from regviz.ui.uploads import Refusal, show_refusal, show_uploader, take_file
 
 PASTED = "Pasted table"
-NOTES_STYLE = "max-height: 10em; margin: 0; overflow: auto; font-size: 0.9rem"
+NOTES_STYLE = "max-height: 22em; margin: 0; overflow: auto; font-size: 0.9rem"
 NEXT = {"linear": "Fit a line →", "compare": "Compare methods and predict →"}
 
 

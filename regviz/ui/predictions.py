@@ -171,11 +171,17 @@ def _show_results(results: pd.DataFrame) -> None:
 
 def _grid(table: pd.DataFrame, digits: int) -> dict[str, Any]:
     """The arguments that show ``table``. Streamlit reserves some names, so they go in labels."""
-    config = {
-        f"c{j}": st.column_config.NumberColumn(str(name), format=f"%.{digits}g")
-        if column.dtype.kind == "f"
-        else st.column_config.Column(str(name), width="large" if name == "flags" else None)
-        for j, (name, column) in enumerate(table.items())
-    }
+    config = {f"c{j}": _column(column, digits) for j, (_, column) in enumerate(table.items())}
     style = {"hide_index": True, "row_height": ROW_HEIGHT, "placeholder": ""}
     return {"data": table.set_axis(list(config), axis=1), "column_config": config, **style}
+
+
+def _column(column: pd.Series, digits: int) -> Any:
+    name = str(column.name)
+    if column.dtype.kind == "f":
+        # Large values keep their whole digits, so that a price is not shown as 1.25e+06.
+        whole = len(f"{column.abs().max():.0f}")
+        return st.column_config.NumberColumn(name, format=f"%.{max(digits, min(whole, 15))}g")
+    if column.dtype.kind == "M" and column.dt.normalize().equals(column):
+        return st.column_config.DatetimeColumn(name, format="YYYY-MM-DD")
+    return st.column_config.Column(name, width="large" if name == "flags" else None)

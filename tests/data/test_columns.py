@@ -54,3 +54,17 @@ def test_predictors_are_ranked_by_correlation_with_featured_ones_first():
     frame = BASE.assign(strong=-BASE["y"] + 0.1 * BASE["a"], flat=1.0)
     assert Dataset("", frame).ranked_predictors("y") == ["strong", "a", "flat"]
     assert Dataset("", frame, featured=("a",)).ranked_predictors("y")[:2] == ["a", "strong"]
+
+
+def test_the_default_target_is_rather_a_price_and_not_a_year_or_an_uncertainty():
+    frame = pd.DataFrame({"a": BASE["a"], "b": BASE["y"], "built": RNG.integers(1950, 2020, 100)})
+    assert default_spec(profile_columns(frame.assign(b_sd=BASE["y"] ** 2))).target == "b"
+    assert default_spec(profile_columns(frame.rename(columns={"a": "Price"}))).target == "Price"
+
+
+def test_predictors_are_left_out_once_their_gaps_together_cost_a_tenth_of_the_rows():
+    holes = {"p": range(6), "q": range(7), "r": range(50, 58), "y": range(70, 100)}
+    frame = BASE.assign(b=-BASE["a"], **{n: BASE["y"].drop(rows) for n, rows in holes.items()})
+    spec = default_spec(profile_columns(frame))
+    assert (spec.target, spec.predictors) == ("y", ("a", "b", "p", "q"))
+    assert default_spec(profile_columns(frame[["r", "y"]])).predictors == ("r",)

@@ -1,5 +1,6 @@
 """From cells to columns of numbers, dates or text, with a note on each change."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,7 @@ from regviz.data.reading.spellings import (
     kind_of,
     quoted,
 )
+from regviz.data.reading.units import shared_unit
 from regviz.errors import InputError, counted, listed
 
 # With a larger share of words, a column is text and none of it is lost.
@@ -125,14 +127,20 @@ class _Converter:
             if clocks > dates / 2:
                 return "clock"
             return self.forced.get(name, "date")
-        if name in self.forced:
-            return "number"
-        if numbers < words:
-            return "text"
+        if name in self.forced or numbers < words:
+            unit = shared_unit([cell for cell in sample if kind_of(cell) == "word"])
+            if unit:
+                self._remove_unit(name, unit)
+            return "number" if unit or name in self.forced else "text"
         if all(map(str.isdigit, sample)) and pc.any(matches(present, "0[0-9]{2,}")).as_py():
             self.grid.notes.append(f"Kept “{name}” as text, since its values have leading zeros.")
             return "text"
         return "number"
+
+    def _remove_unit(self, name: str, unit: str) -> None:
+        after_digit = f"([0-9]) ?{re.escape(unit)}$"
+        self.cells[name] = pc.replace_substring_regex(self.cells[name], after_digit, r"\1")
+        self.grid.notes.append(f"Read “{name}” as numbers, without the unit “{unit}”.")
 
     def _numbers(self, name: str, mark: str | None) -> Any:
         cells = self.cells[name]

@@ -35,8 +35,12 @@ _NO_SEPARATOR = "\x1f"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def read_delimited(data: bytes, options: ReadOptions) -> tuple[Grid, str | None]:
+def read_delimited(
+    data: bytes, options: ReadOptions, last_line: int | None
+) -> tuple[Grid, str | None]:
     """The cells of UTF-8 text, and its separator: None if there is only one column."""
+    if last_line:
+        data = b"".join(data.splitlines(keepends=True)[:last_line])
     head = _first_lines(data, options.header_line or 0)
     _require_text("".join(head))
     separator = options.separator or find_separator(head)

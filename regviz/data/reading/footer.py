@@ -10,10 +10,16 @@ import pandas as pd
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.layout import Layout, Row, extent, is_comment, starts_with_word, tally
 from regviz.data.reading.spellings import kind_of
+from regviz.errors import listed
 
 TAIL_ROWS = 60
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|totale|sum|summe|gesamt)( ?\(.*\))?:?")
-_STATISTIC = re.compile(r"(?i)(mean|average|median|min|max|sd|std|stdev|count):?")
+_TOTAL_WORDS = "totals?|totale|totaal|totalt|sum|summe|somme|suma|(ins)?gesamt(summe|ergebnis)?"
+_ANY_TOTAL = "(?:total|totale|totaal|summe|ergebnis|gesamt)"
+_TOTAL = re.compile(f"(?i)(grand |sub)?({_TOTAL_WORDS})( général| general| ?[(].*[)])? ?:?")
+_STATISTIC = re.compile(
+    r"(?i)(mean|average|avg|median|min(imum)?|max(imum)?|sd|(std?|standard)[. ]*(dev(iation)?)?"
+    r"|count|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde)[.]? ?:?"
+)
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?)\b ?:|[*†©]+ ?[^\W\d]|\(\d+ rows?|\[\d+ rows")
 
 
@@ -42,11 +48,8 @@ def _is_footer(row: Row, before: Sequence[Row], layout: Layout) -> bool:
     if labels and _TOTAL.fullmatch(labels[0]) and (len(labels) == 1 or labels[0] == cells[0]):
         # A label that also turns up among the data is a category.
         return bool(before) and not any(labels[0] in other for other in before)
-    if _STATISTIC.fullmatch(cells[0]) and before:
-        # “Average” may be a rating, unless it stands apart or among numbers.
-        above = next(filter(None, before[-1]), "")
-        if not above or _TOTAL.fullmatch(above) or row.index(cells[0]) in layout.kinds:
-            return True
+    if before and _is_statistic(row, before, layout):
+        return True
     values, words = tally(row, layout.kinds)
     short = extent(row) < layout.width
     if (is_comment(row) or _FOOTNOTE.match(cells[0])) and (short or words or not values):
@@ -59,6 +62,36 @@ def _is_footer(row: Row, before: Sequence[Row], layout: Layout) -> bool:
     prose = len(cells[0].split()) > max(4, longest) or ": " in cells[0]
     apart = bool(before) and not any(before[-1])
     return prose or apart or words > 1 or (words > 0 and short)
+
+
+def _is_statistic(row: Row, before: Sequence[Row], layout: Layout) -> bool:
+    """“Average” may be a rating, unless it stands apart, below a total or among numbers."""
+    label, *above = (next(filter(None, other), "") for other in (row, *before[:-7:-1]))
+    among_numbers = row.index(label) in layout.kinds
+    if not _STATISTIC.fullmatch(label):
+        return among_numbers and starts_with_word(row) and bool(_TOTAL.fullmatch(above[0]))
+    top = next((other for other in above if not _STATISTIC.fullmatch(other)), label)
+    return among_numbers or not top or bool(_TOTAL.fullmatch(top))
+
+
+def subtotal_notes(frame: pd.DataFrame) -> list[str]:
+    """Point out rows that are labelled as totals and do add up the rows just above them."""
+    labelled = np.zeros(len(frame), dtype=bool)
+    for _, column in frame.iloc[:, :2].items():
+        if column.dtype == "str":
+            found = column.str.contains(rf"(?i)\b(?:sub|zwischen)?{_ANY_TOTAL}\b", na=False)
+            labelled |= found.to_numpy(dtype=bool)
+    if not labelled.any():
+        return []
+    groups, adds_up = np.cumsum(labelled) - labelled, np.zeros(labelled.sum(), dtype=bool)
+    for _, column in frame.items():
+        if column.dtype.kind in "if":
+            values = np.nan_to_num(column.to_numpy(dtype=float), posinf=0, neginf=0)
+            sums = np.bincount(groups, np.where(labelled, 0, values))[: len(adds_up)]
+            adds_up |= (sums != 0) & np.isclose(sums, values[labelled], rtol=1e-3, atol=0)
+    rows = (np.flatnonzero(labelled)[adds_up] + 1).tolist()
+    where = f"row{'s' if len(rows) > 1 else ''} {listed(rows)}"
+    return [f"Subtotals are kept in {where}. Exclude them if they are not data."] if rows else []
 
 
 def summary_row_notes(frame: pd.DataFrame, grid: Grid) -> list[str]:

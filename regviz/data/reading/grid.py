@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regviz.arrays import Ints, Mask
+from regviz.data.reading.spellings import kind_of
 from regviz.errors import InputError, counted, listed
 
 Cells: TypeAlias = pa.ChunkedArray
@@ -40,6 +41,7 @@ class Grid:
             if is_text(cells):
                 self.columns[j] = _trimmed(cells)
         self._drop_empty_rows()
+        self._drop_repeated_headers()
         names = [" ".join(name.replace("\0", "").split()) for name in self.names]
         headed = any(names)
         names += [""] * (len(self.columns) - len(names))
@@ -64,11 +66,26 @@ class Grid:
         keep = np.zeros(len(self.columns[0]), dtype=bool)
         for cells in self.columns:
             keep |= as_mask(cells.is_valid())
+        self._keep_rows(keep, "with no data")
+
+    def _drop_repeated_headers(self) -> None:
+        """Files that were joined end to end repeat their header."""
+        named = [pair for pair in zip(self.names, self.columns, strict=False) if pair[0]]
+        if not any(kind_of(name) == "word" for name, _ in named):
+            return
+        if all(is_text(cells) for _, cells in named):
+            repeats = np.ones(len(self.columns[0]), dtype=bool)
+            for name, cells in named:
+                if repeats.any():
+                    repeats &= as_mask(pc.equal(cells, name))
+            self._keep_rows(~repeats, "with the header again")
+
+    def _keep_rows(self, keep: Mask, why_not: str) -> None:
         if keep.all() or self.lines is None:
             return
         for j, cells in enumerate(self.columns):
             self.columns[j] = cells.filter(keep)
-        self.notes.append(f"Skipped {at_lines(self.lines[~keep].tolist())}, with no data.")
+        self.notes.append(f"Skipped {at_lines(self.lines[~keep].tolist())}, {why_not}.")
         self.lines = self.lines[keep]
 
     def _rename_repeats(self) -> None:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from regviz.data.reading.headers import DETAIL, joined_names
 from regviz.data.reading.spellings import Kind, kind_of, quoted
+from regviz.data.reading.units import UNIT
 from regviz.errors import InputError, counted
 
 Row = list[str]
@@ -14,23 +16,21 @@ Row = list[str]
 
 HEAD_ROWS = 300
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)|//|```")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[%°µ²³$€£].*|\w{1,4}/\w{1,4}|in \w+|(?i:[kmcdn]?[gmlsjwva]|k?pa|hpa|k?hz|kwh"
-    r"|lbs?|ft|in|mph|mpg|hp|cc|sec|min|h|hrs?|hours|days|yrs?|years|deg ?[cf]?|pp[mb]|usd|eur|gbp"
-    r"|units?|count)"
-)
-_DETAIL = re.compile(r"(?i).*:|(data )?source|title|author|(exported|created|generated)( \w+)?")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Positions among the first rows. ``kinds`` holds the columns of numbers or dates."""
+    """Positions among the first rows. ``kinds`` holds the columns of numbers or dates.
+
+    ``joined`` names take in the row above the header too.
+    """
 
     header: int | None
     first: int
     width: int
     names: Row
     kinds: dict[int, Kind]
+    joined: bool = False
 
 
 def find_layout(rows: Sequence[Row], lines: Sequence[int], header_line: int | None) -> Layout:
@@ -57,6 +57,10 @@ def find_layout(rows: Sequence[Row], lines: Sequence[int], header_line: int | No
             names[0] = names[0].lstrip("# \t")
         elif len(names) > _usual_length(body):
             del names[0]
+    joined = None
+    if header_line is None and header and header - 1 in used and first == header + 1:
+        joined = joined_names(rows[header - 1], names)
+    names = joined or names
     width = max(len(names), _usual_length(body))
     if header is None:
         width = max([width, *map(extent, body)])
@@ -64,7 +68,7 @@ def find_layout(rows: Sequence[Row], lines: Sequence[int], header_line: int | No
     labels = {row[0] for row in body if len(row) == width}
     if one_short and names[0] and len(labels) == len(body):
         names = ["", *names]  # R writes no name above its row names
-    return Layout(header, first, width, names, _column_kinds(body))
+    return Layout(header, first, width, names, _column_kinds(body), bool(joined))
 
 
 def layout_notes(
@@ -73,10 +77,12 @@ def layout_notes(
     """Say which rows were skipped."""
     notes = []
     top = layout.first if layout.header is None else layout.header
-    if above := [row for row in rows[:top] if any(row)]:
+    if above := [row for row in rows[: top - layout.joined] if any(row)]:
         notes.append(f"Skipped {counted(len(above), 'line')} above the table: {_shown(above)}.")
     if layout.header is None:
         notes.append("The table has no header, so its columns are numbered.")
+    elif layout.joined:
+        notes.append(f"Joined lines {lines[top - 1]:,} and {lines[top]:,} to name the columns.")
     elif layout.names[:1] == [""] and rows[layout.header][0]:
         notes.append(
             "The header is one name short, so the first column is taken for row names. If instead "
@@ -181,12 +187,14 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
             first -= 1  # data whose numbers are all missing
         return None, first
     header = above[-1]
+    if header - 2 in above and rows[header][0].startswith('{"ImportId"'):
+        return header - 2, header + 1  # Qualtrics writes names, then questions, then its own codes
     if header - 1 in above and all(rows[header - 1][1 : width - 1]):
         upper, lower = rows[header - 1], rows[header]
         aligned = extent(upper) == width and len(set(upper[:width])) == width
         if aligned and _is_units(lower, kinds):
             return header - 1, header + 1
-        if aligned and tally(lower, kinds)[1] == 1 and not _DETAIL.fullmatch(upper[0]):
+        if aligned and tally(lower, kinds)[1] == 1 and not DETAIL.fullmatch(upper[0]):
             header -= 1  # the lower row is data with a stray word
     under = rows[header + 1]
     skip = header + 1 < first and tally(under, kinds)[1] > 0 and _is_units(under, kinds)
@@ -196,7 +204,7 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
 
 def _is_units(row: Row, kinds: dict[int, Kind]) -> bool:
     cells = [cell for j, cell in enumerate(row) if j in kinds and kind_of(cell) != "missing"]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
     return units >= len(cells) / 2 and not all(len(c) == 1 and c in "abcvwxyz" for c in cells)
 
 

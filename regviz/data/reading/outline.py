@@ -40,9 +40,7 @@ class Outline:
             found = cls(kind, sheet_names(content) if kind == "xlsx" else ())
             if kind == "text":
                 found = replace(found, encoding=as_utf8(content, options.encoding)[1])
-            grid = read_cells(content, options)[0]
-            grid.tidy()
-            found = replace(found, columns=tuple(grid.names))
+            found = replace(found, columns=tuple(read_cells(content, options)[0].names))
         return found
 
 

@@ -10,11 +10,12 @@ import pandas as pd
 from regviz.data.reading.columns import convert
 from regviz.data.reading.decoding import as_utf8
 from regviz.data.reading.delimited import read_delimited
-from regviz.data.reading.footer import summary_row_notes
+from regviz.data.reading.footer import subtotal_notes, summary_row_notes
 from regviz.data.reading.grid import Grid
 from regviz.data.reading.limits import MAX_BYTES, check_size
 from regviz.data.reading.options import ReadOptions
 from regviz.data.reading.parquet import read_parquet
+from regviz.data.reading.stacked import next_table
 from regviz.data.reading.table import Table
 from regviz.data.reading.workbook import read_workbook
 from regviz.errors import InputError
@@ -40,12 +41,11 @@ def read_table(source: Source, options: ReadOptions | None = None, **overrides: 
     """
     options = replace(options or ReadOptions(), **overrides)
     grid, how = read_cells(_load(source), options)
-    grid.tidy()
     # Text in a sheet's cells says as little about its decimal mark as text between tabs.
     converted = convert(grid, options, how.get("separator", "\t"))
     if not options.types:
         _require_numbers(converted.frame, grid.notes)
-    grid.notes += summary_row_notes(converted.frame, grid)
+    grid.notes += summary_row_notes(converted.frame, grid) + subtotal_notes(converted.frame)
     return Table(
         converted.frame,
         tuple(grid.notes),
@@ -90,16 +90,35 @@ def format_of(data: bytes) -> str:
 
 
 def read_cells(data: bytes, options: ReadOptions) -> tuple[Grid, dict[str, Any]]:
-    """The cells, and the fields of ``Table`` that belong to the file's format."""
+    """The first table's tidy cells, and the fields of ``Table`` that belong to the format."""
+    grid, how = _read_down_to(None, data, options)
+    if found := next_table(grid):
+        last_line, header_line = found
+        del grid
+        grid, how = _read_down_to(last_line, data, options)
+        grid.notes.append(
+            f"Another table starts on line {header_line:,}, so all from there on is left out. "
+            f"To read that one instead, set the header line to {header_line}."
+        )
+    return grid, how
+
+
+def _read_down_to(
+    last_line: int | None, data: bytes, options: ReadOptions
+) -> tuple[Grid, dict[str, Any]]:
+    how: dict[str, Any]
     kind = format_of(data)
     if kind == "xlsx":
-        grid, sheet, sheets = read_workbook(data, options)
-        return grid, {"format": kind, "sheet": sheet, "sheets": sheets}
-    if kind == "parquet":
-        return read_parquet(data), {"format": kind}
-    data, encoding = as_utf8(data, options.encoding)
-    grid, separator = read_delimited(data, options)
-    return grid, {"encoding": encoding, "separator": separator}
+        grid, sheet, sheets = read_workbook(data, options, last_line)
+        how = {"format": kind, "sheet": sheet, "sheets": sheets}
+    elif kind == "parquet":
+        grid, how = read_parquet(data), {"format": kind}
+    else:
+        data, encoding = as_utf8(data, options.encoding)
+        grid, separator = read_delimited(data, options, last_line)
+        how = {"encoding": encoding, "separator": separator}
+    grid.tidy()
+    return grid, how
 
 
 def _require_numbers(frame: pd.DataFrame, notes: list[str]) -> None:

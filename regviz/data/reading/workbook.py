@@ -29,6 +29,8 @@ from regviz.errors import InputError, listed
 
 _MOST_SHEET_CELLS = 25_000_000
 _FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]+)([0-9]{1,10})"[^>/]*>')
+_STYLES = "xl/styles.xml"
+_PERCENT_FORMATS = {b"9", b"10"}
 _BROKEN = (
     CalamineError,
     zipfile.BadZipFile,
@@ -41,7 +43,9 @@ _BROKEN = (
 )
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> tuple[Grid, str, tuple[str, ...]]:
+def read_workbook(
+    data: bytes, options: ReadOptions, last_line: int | None
+) -> tuple[Grid, str, tuple[str, ...]]:
     """The cells of the chosen sheet, or of the first with a table; its name; and all the names."""
     with _opened(data) as (book, sheets):
         names = tuple(sheet.name for sheet in sheets)
@@ -51,7 +55,13 @@ def read_workbook(data: bytes, options: ReadOptions) -> tuple[Grid, str, tuple[s
             )
         visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible] or names
         name, rows = _first_table(book, visible if options.sheet is None else [options.sheet])
-    grid = _as_grid(rows, options)
+        percentages = _shows_percentages(data)
+    grid = _as_grid(rows[:last_line], options)
+    if percentages:
+        grid.notes.append(
+            "The workbook shows some cells as percentages. They are read as stored, so 45% is "
+            "0.45: give new rows in that form too."
+        )
     if others := [other for other in names if other != name]:
         grid.notes.insert(0, f"Read the sheet “{name}” and not {listed(others)}.")
     return grid, name, names
@@ -88,6 +98,20 @@ def _check_archive(data: bytes) -> None:
         for part in archive.infolist():
             with archive.open(part) as content:
                 _check_span(content)
+
+
+def _shows_percentages(data: bytes) -> bool:
+    """Whether any style of cell does. Calamine gives the values without their formats."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
+    own = {
+        number
+        for tag in re.findall(rb"numFmt [^<>]*", styles)
+        for number in re.findall(rb'numFmtId="(\d+)"', tag)
+        if re.search(rb"[0#](?:\\? |\\?\xc2\xa0)?%", tag)
+    }
+    in_use = b"".join(styles.split(b"cellXfs")[1:2])
+    return bool(set(re.findall(rb'numFmtId="(\d+)"', in_use)) & (own | _PERCENT_FORMATS))
 
 
 def _check_span(xml: IO[bytes]) -> None:
@@ -138,7 +162,7 @@ def _as_grid(rows: list[list[Any]], options: ReadOptions) -> Grid:
     below = count_footer(tail, layout)
     body = rows[layout.first : len(rows) - below]
     # A sheet's header stands above its columns, whatever its length.
-    names = [] if layout.header is None else head[layout.header]
+    names = layout.names if layout.header is None or layout.joined else head[layout.header]
     return Grid(
         names,
         [_as_cells([row[j] for row in body]) for j in range(margin, len(rows[0]))],

@@ -69,6 +69,7 @@ def build(inputs: Inputs) -> PredictScene:
     method, tuning = predictor.method, tuning_text(predictor.fitted.parameters)
     score = comparison.scores[method]
     readouts = {
+        "Predicts": clipped(model.spec.target, 20),
         "Model": ", ".join(filter(None, [NAMES[method], tuning])),
         "Refitted on": f"{len(model.y):,} rows",
         "Held-out RMSE": f"{number(score.rmse, 3)} ± {number(score.se, 2)}",
@@ -136,7 +137,8 @@ def _seen_text(known: Span | Levels) -> str:
     ends = np.array([known.low, known.high])
     if known.dates:
         return " to ".join(map(str, (ends * DAY).astype("datetime64[s]").astype("datetime64[D]")))
-    return " to ".join(number(end, 4 if end % 1 or abs(end) >= 1e9 else 1) for end in ends)
+    # As they would be typed, and so that a year does not read as 1,953.
+    return " to ".join(f"{end:z.{6 if end % 1 else 15}g}".replace("-", "−") for end in ends)
 
 
 VIEW = View(

@@ -21,12 +21,13 @@ MATHS = r"""
 The summaries use every value that is present. The SD divides by $n - 1$. The shape is a histogram
 from the minimum to the maximum.
 
-The target starts as the last sound column of numbers, and every other sound column is a predictor.
+The target starts as a column named like one, such as *y* or *price*, or else as the last sound
+column of numbers that is not a year or an uncertainty. Every other sound column is a predictor.
 These are left out until you choose them in the sidebar:
 
 - **an identifier**, such as a row number or a name, which says nothing about a new row;
 - **a constant**, which repeats the intercept;
-- **a mostly empty column**, which would cost the model most of its rows;
+- **a column with many gaps**, which would take the rows that the model loses past a tenth;
 - **text with many levels**, each of which would need a coefficient of its own.
 """
 

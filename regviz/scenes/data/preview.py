@@ -69,5 +69,4 @@ VIEW = View(
     MATHS,
     generator=GENERATOR,
     example=EXAMPLE,
-    picks="nothing",
 )
