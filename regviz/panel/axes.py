@@ -53,6 +53,19 @@ class Axis:
         """Values from end to end, evenly spaced on the screen, for drawing a curve."""
         return (np.geomspace if self.log else np.linspace)(*self.limits, points)
 
+    def near(self, values: ArrayLike) -> np.ndarray:
+        """The values, with those far off the axis (or off its logarithm) brought to just beyond."""
+        if self.log:
+            return np.clip(values, self.limits[0] / 1e3, self.limits[1] * 1e3)
+        return np.clip(values, self.at(-20), self.at(21))
+
+    def reading(self, value: float) -> str:
+        """A value in full, as a date where it is one."""
+        if not self.dates:
+            return f"{value:,.15g}".replace("-", "−")
+        stamp = pd.Timestamp(np.datetime64(round(value * DAY), "s"))
+        return stamp.strftime("%d %b %Y %H:%M").removesuffix(" 00:00").removeprefix("0")
+
     def upright(self, x: float) -> Shape:
         """A vertical line at ``x``, as tall as this axis."""
         return xy((x, x), self.limits)
@@ -64,7 +77,8 @@ class Axis:
     def layout(self) -> dict[str, Any]:
         ends = np.log10(self.limits) if self.log else np.array(self.limits, dtype=float)
         layout: dict[str, Any] = {
-            "title": {"text": self.title, "font": {"size": 13}},
+            # Plotly leaves room even for an empty title.
+            "title": {"text": self.title, "font": {"size": 13}} if self.title else {},
             "type": "log" if self.log else "linear",
             "range": ends,
             "showgrid": self.grid,

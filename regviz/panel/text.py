@@ -21,6 +21,11 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}".replace("-", "−")
 
 
+def capitalised(text: str) -> str:
+    """The text with a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def clipped(text: str, most: int = 18) -> str:
     """A name cut short enough to label a line."""
     return text if len(text) <= most else f"{text[: most - 1]}…"

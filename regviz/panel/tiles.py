@@ -47,7 +47,7 @@ class Chart:
             layout |= {"xaxis": self.x.layout(), "yaxis": self.y.layout()}
             for axis in layout["xaxis"], layout["yaxis"]:
                 axis["automargin"] = True
-                if axis["title"]["text"]:
+                if axis["title"]:
                     axis["title"]["standoff"] = 6
             if self.equal:
                 layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": self.stretch}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from regviz.data.dataset import Dataset
@@ -13,6 +13,7 @@ from regviz.errors import InputError
 from regviz.scenes.common.settings import Column, Setting
 
 T = TypeVar("T")
+DATES = "Dates count as days since 1 January 1970, so a slope on a date is per day."
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,11 @@ class Inputs:
         spec = self.spec.only(*predictors) if predictors else self.spec
         if not spec.predictors:
             raise InputError("The model has no predictors. Choose at least one in the sidebar.")
-        return self.data.model(spec)
+        model, frame = self.data.model(spec), self.data.frame
+        dates = [c for c in spec.predictors if frame[c].dtype.kind == "M"]
+        return (
+            replace(model, notes=(*model.notes, DATES)) if {*dates} - {*spec.categorical} else model
+        )
 
     @property
     def key(self) -> Hashable:

@@ -15,11 +15,12 @@ from regviz.data.spec import Model, ModelSpec
 from regviz.methods.scaling import sample_rows
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import DATA, TRUTH, fade
+from regviz.panel.colors import DATA, fade
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Recipe
 from regviz.panel.shapes import Shape, xy
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import truth_line
 
 MOST_DRAWN = 800
 EXTREMES = 10
@@ -80,7 +81,7 @@ class Scatter:
         if self.truth is None:
             return []
         x = np.linspace(self.x.min(), self.x.max(), 160)
-        return [marks.line(xy(x, self.truth(x)), TRUTH, width=1.6, dash="dash", name="Truth")]
+        return [truth_line(xy(x, self.truth(x)))]
 
     def recipe(self, method: str, **parameters: Any) -> Recipe:
         x_name, y_name = self.x_axis.title, self.y_axis.title

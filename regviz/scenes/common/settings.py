@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
-    """``when`` hides the control while it has no effect. It sees the settings listed before it."""
+    """``when`` hides the control while it has no effect. It sees the settings listed before it.
+
+    One that is part of the lesson stays ``on_stage`` while presenting.
+    """
 
     key: str
     label: str
@@ -25,6 +28,7 @@ class Setting(Generic[T]):
     _: KW_ONLY
     help: str = ""
     when: Callable[[Inputs], bool] = lambda _: True
+    on_stage: bool = False
 
     def parse(self, text: str) -> T:
         """The value that a link's text stands for. Raises ValueError for a bad one."""
@@ -48,10 +52,6 @@ class Choice(Setting[str]):
 
 @dataclass(frozen=True, eq=False)
 class Switch(Setting[bool]):
-    """One that is part of the lesson can stay ``on_stage`` while presenting."""
-
-    on_stage: bool = False
-
     def parse(self, text: str) -> bool:
         return bool(("0", "1").index(text))
 

@@ -21,8 +21,10 @@ from regviz.scenes.kde.curves import (
     LIKELIHOOD,
     NAMES,
     Selection,
+    chosen_by,
     marker,
     selection_of,
+    stacked,
 )
 
 MOST_BUMPS = 40
@@ -57,9 +59,7 @@ def build(inputs: Inputs) -> Scene:
     few = sample.n <= MOST_BUMPS
     charts = {criterion: selection.chart(criterion) for criterion in CRITERIA}
     choices = {
-        f"h by {NAMES[c].lower().replace('cv', 'CV')}": (
-            number(curve.best, 3) if curve.is_optimum else "no optimum"
-        )
+        chosen_by(c): number(curve.best, 3) if curve.is_optimum else "no optimum"
         for c, curve in selection.curves.items()
     }
 
@@ -84,7 +84,9 @@ def build(inputs: Inputs) -> Scene:
             "Estimate": pd.DataFrame({"x": points, "density": estimate}),
             "CV curves": selection.table(),
             "Chosen bandwidths": pd.DataFrame({"method": jumps.keys(), "h": jumps.values()}),
-            "Rows": pd.DataFrame({"row": column.rows, "x": column.x, "left-out density": left_out}),
+            "Fitted rows": pd.DataFrame(
+                {"row": column.rows, "x": column.x, "left-out density": left_out}
+            ),
         }
 
     y_axis = column.density_axis(pdfs(sample, [selection.slider.default], points, kernel))
@@ -108,11 +110,12 @@ def build(inputs: Inputs) -> Scene:
     )
     colors = [COLORS[criterion] for criterion in CRITERIA]
     return Scene(
-        [fit, *charts.values()],
+        [fit, *stacked(charts)],
         [selection.slider],
         frames,
         layout=("fit squares", "fit likelihood"),
         widths=(3, 2),
+        heights=(7, 8),
         readouts=dict(zip([*NAMES.values(), *choices], 2 * colors, strict=True)),
         notes=[*column.notes, *selection.notes],
         tables=tables,

@@ -16,12 +16,13 @@ from regviz.errors import counted
 from regviz.methods.kde import KERNELS, Sample, as_sample, drawing_window
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import DATA, MUTED, TRUTH, fade
+from regviz.panel.colors import DATA, MUTED, fade
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Recipe
 from regviz.panel.shapes import Shape, boxes, xy
 from regviz.scenes.common.controls import SEED, rows_setting
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import truth_line
 from regviz.scenes.common.page import Generator
 from regviz.scenes.common.scatter import drawn_rows, sample_notes
 from regviz.scenes.common.settings import Choice, Column, Number, Setting
@@ -117,7 +118,7 @@ class Observed:
         """Tall enough for the truth, the histogram and rather more than this ``estimate``."""
         truth = self.truth.pdf(self.points).max() if self.truth else 0
         top = 1.08 * max(1.25 * estimate.max(), truth, self.histogram[1].max() if bars else 0)
-        return Axis("density", (-0.06 * top, top))
+        return Axis("Density", (-0.06 * top, top))
 
     def bars(self) -> Mark:
         edges, heights = self.histogram
@@ -132,8 +133,7 @@ class Observed:
     def truth_line(self) -> list[Mark]:
         if self.truth is None:
             return []
-        curve = xy(self.points, self.truth.pdf(self.points))
-        return [marks.line(curve, TRUTH, width=1.6, dash="dash", name="Truth")]
+        return [truth_line(xy(self.points, self.truth.pdf(self.points)))]
 
     def beyond(self, y_axis: Axis) -> list[Mark]:
         return beyond_marks(beyond_shapes(self.sample, self.axis, y_axis))

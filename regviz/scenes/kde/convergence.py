@@ -15,17 +15,20 @@ from regviz.experiments.kde_convergence import (
 from regviz.experiments.kde_loss import bias_and_variance
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import BIAS, INK, MUTED, VARIANCE, fade
+from regviz.panel.colors import BIAS, INK, KDE, MUTED, VARIANCE, fade
 from regviz.panel.marks import Mark, Symbol
 from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import apart, segments, xy
+from regviz.panel.stops import log_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.bias_variance import bias_line, variance_line
 from regviz.scenes.common.controls import SEED
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.kde.column import DENSITY, TAILS, density_of
-from regviz.scenes.kde.curves import COLORS, LEAST_SQUARES, LIKELIHOOD, bandwidth_axis, marker_line
+from regviz.scenes.kde.curves import COLORS, LEAST_SQUARES, LIKELIHOOD, bandwidth_axis
 
 STYLES: dict[str, tuple[str, Symbol]] = {
     LEAST_SQUARES: (COLORS[LEAST_SQUARES], "circle"),
@@ -34,7 +37,7 @@ STYLES: dict[str, tuple[str, Symbol]] = {
 }
 BANDWIDTHS = np.geomspace(0.01, 3, 400)
 DRAWN = slice(None, None, 7)
-SIZE_AXIS = Axis("rows N", (40, 50_000), log=True, ticks={n: f"{n:,}" for n in SIZES})
+SIZE_AXIS = Axis("Rows N", (40, 70_000), log=True, ticks={n: f"{n:,}" for n in SIZES})
 
 MATHS = r"""
 The mean integrated squared error, $\text{MISE} = E\int(\hat f - f)^2$, is the sum of a squared bias
@@ -64,7 +67,7 @@ def build(inputs: Inputs) -> Scene:
     h, bias = BANDWIDTHS, one_row.squared_bias
     rate, ratio = _rate_chart(result), _ratio_chart(result)
     least = (bias + one_row.variance / SIZES[-1]).min()
-    y_axis = Axis("error", (least / 8, 1.2 * one_row.variance[0] / SIZES[0]), log=True)
+    y_axis = Axis("Error", (least / 8, 1.2 * one_row.variance[0] / SIZES[0]), log=True)
     slopes = {
         f"Slope: {name}": f"{fit.slope:.2f} ± {fit.slope_se:.2f}".replace("-", "−")
         for name, fit in result.rates.items()
@@ -77,7 +80,7 @@ def build(inputs: Inputs) -> Scene:
             best = mise.argmin()
             shapes = {
                 "variance": xy(h[DRAWN], variance[DRAWN]),
-                "variance-name": xy(h[15], variance[15], text="variance"),
+                "variance-name": xy(h[15], variance[15], text="Variance"),
                 "mise": xy(h[DRAWN], mise[DRAWN]),
                 "least": xy(h[best], mise[best], text="MISE"),
                 "rate-n": rate.y.upright(n),
@@ -104,19 +107,21 @@ def build(inputs: Inputs) -> Scene:
 
     named = np.searchsorted(bias, y_axis.at(0.12))
     drawn = [
-        marks.line(xy(h[DRAWN], bias[DRAWN]), BIAS, width=2, dash="dash", name="Squared bias"),
-        marks.line("variance", VARIANCE, width=2, dash="dot", name="Variance"),
+        bias_line(xy(h[DRAWN], bias[DRAWN])),
+        variance_line("variance"),
         marks.line("mise", INK, name="MISE"),
         marks.dots("least", INK, size=9, symbol="diamond"),
         marks.label("least", side="top center", size=12, clear=6),
         marks.label("variance-name", VARIANCE, side="top right", size=12),
-        marks.label(xy(h[named], bias[named], text="bias²"), BIAS, size=12, clear=5),
+        marks.label(
+            xy(h[named], bias[named], text="Bias²"), BIAS, side="middle left", size=12, clear=8
+        ),
     ]
     about = "Squared bias, variance and their sum against the bandwidth, on log axes."
     parts = Chart(
         "parts", "Squared bias and variance at this N", bandwidth_axis(h), y_axis, drawn, about
     )
-    stops = [float(f"{n:.2g}") for n in np.geomspace(SIZES[0], SIZES[-1], 80)]
+    stops = log_stops(SIZES[0], SIZES[-1], 80, digits=2)
     return Scene(
         [rate, ratio, parts],
         [Slider("n", "rows N", stops, 500, whole=True, play=True)],
@@ -137,8 +142,8 @@ def _rate_chart(result: Convergence) -> Chart:
     n, rates = result.sizes, result.rates
     limit = 0.5 * rates[BEST_POSSIBLE].mise[0] * (n / n[0]) ** LIMIT_SLOPE
     y_axis = Axis.around("MISE", limit, *(fit.mise + fit.se for fit in rates.values()), log=True)
-    drawn = [marker_line("rate-n"), marks.line(xy(n, limit), MUTED, width=1.6, dash="dash")]
-    ends = {"limit: N⁻⁴ᐟ⁵": (limit[-1], MUTED)}
+    drawn = [marker_line("rate-n", KDE), marks.line(xy(n, limit), MUTED, width=1.6, dash="dash")]
+    ends = {"limit: slope −0.8": (limit[-1], MUTED)}
     for name, fit in rates.items():
         color, symbol = STYLES[name]
         fitted = np.exp(fit.intercept) * n**fit.slope
@@ -156,15 +161,16 @@ def _rate_chart(result: Convergence) -> Chart:
 def _ratio_chart(result: Convergence) -> Chart:
     best = result.rates[BEST_POSSIBLE].mise
     ratios = {name: fit.mise / best for name, fit in result.rates.items()}
-    y_axis = Axis.around("ratio", 2, *ratios.values(), pad=0.1, log=True)
-    drawn = [marker_line("ratio-n")]
+    y_axis = Axis.around("Ratio", 2, *ratios.values(), pad=0.1, log=True)
+    drawn = [marker_line("ratio-n", KDE)]
     for name, ratio in ratios.items():
         (color, symbol), curve = STYLES[name], xy(result.sizes, ratio)
         drawn.append(marks.line(curve, color, width=1.2 if name == BEST_POSSIBLE else 2))
         if name != BEST_POSSIBLE:
             drawn.append(marks.dots(curve, color, symbol=symbol, name=name.capitalize()))
     ends = {name: (ratio[-1], STYLES[name][0]) for name, ratio in ratios.items()}
-    drawn += _end_labels(ends, y_axis, room_for=6)
+    del ends[BEST_POSSIBLE]  # the title names it
+    drawn += _end_labels(ends, y_axis, room_for=4)
     about = "Each selector's MISE divided by the best possible, against N."
     return Chart("ratio", "Error ÷ the best possible", SIZE_AXIS, y_axis, drawn, about)
 
@@ -173,7 +179,7 @@ def _end_labels(ends: dict[str, tuple[float, str]], y_axis: Axis, room_for: int)
     low, high = np.log(y_axis.limits)
     heights = np.exp(apart(np.log([end for end, _ in ends.values()]), (low, high), room_for))
     return [
-        marks.label(xy(SIZES[-1], height, text=name), color, size=12, clear=7)
+        marks.label(xy(SIZES[-1], height, text=name.capitalize()), color, size=12, clear=7)
         for height, (name, (_, color)) in zip(heights, ends.items(), strict=True)
     ]
 

@@ -1,6 +1,6 @@
 """The bandwidth slider and the two cross-validation curves, as the views share them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,14 @@ from regviz.errors import InputError
 from regviz.methods.kde import CRITERIA, RULES, BandwidthCurve, Sample, cv_scores, kde_cv
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import GREEN, KDE, MUTED, VERMILION, fade
+from regviz.panel.colors import GREEN, KDE, MUTED, VERMILION
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Slider
 from regviz.panel.shapes import Shape, boxes, xy
+from regviz.panel.stops import log_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.lines import marker_line
 
 LEAST_SQUARES, LIKELIHOOD = CRITERIA
 NAMES = {LEAST_SQUARES: "Least-squares CV", LIKELIHOOD: "Likelihood CV"}
@@ -26,22 +28,20 @@ TITLES = {
 }
 TILES = {LEAST_SQUARES: "squares", LIKELIHOOD: "likelihood"}
 MOST_OTHER_OPTIMA = 5
-H_LABEL = "bandwidth h"
 
 
 def bandwidth_slider(low: float, high: float, default: float, jumps: dict[str, float]) -> Slider:
     count = int(np.clip(40 * np.log10(high / low), 80, 140))
-    stops = [float(f"{h:.3g}") for h in np.geomspace(low, high, count)]
-    return Slider("h", H_LABEL, stops, default, jumps, play=True)
+    return Slider("h", "bandwidth h", log_stops(low, high, count), default, jumps, play=True)
 
 
 def bandwidth_axis(h: Floats) -> Axis:
-    return Axis.around(H_LABEL, h, pad=0, log=True)
+    return Axis.around("Bandwidth h", h, pad=0, log=True)
 
 
 def within(values: Floats, axis: Axis) -> Floats:
     """Values to draw: a gap for an infinite one, and none so far off that it upsets the browser."""
-    return np.where(np.isfinite(values), np.clip(values, axis.at(-20), axis.at(21)), np.nan)
+    return np.where(np.isfinite(values), axis.near(values), np.nan)
 
 
 def score_axis(*curves: BandwidthCurve) -> Axis:
@@ -53,8 +53,8 @@ def score_axis(*curves: BandwidthCurve) -> Axis:
         h, loss = curve.grid[finite], sign * curve.score[finite]
         chosen = np.interp(curve.best, h, loss)
         rise = np.ptp(np.append(loss[(h >= curve.best) & (h <= 8 * curve.best)], chosen))
-        ends += [min(max(loss.min(), chosen - rise), chosen - 0.3 * rise), chosen + rise]
-    return Axis.around("score", sign * np.array(ends), pad=0.1)
+        ends += [min(max(loss.min(), chosen - rise), chosen - 0.55 * rise), chosen + rise]
+    return Axis.around("Score", sign * np.array(ends), pad=0.1)
 
 
 def choice_shapes(curve: BandwidthCurve, x_axis: Axis, y_axis: Axis) -> dict[str, Shape]:
@@ -82,10 +82,6 @@ def choice_marks(criterion: str, shapes: dict[str, Shape] | None = None) -> list
     ]
 
 
-def marker_line(key: str) -> Mark:
-    return marks.line(key, fade(KDE, 0.6), width=1.5)
-
-
 @dataclass(frozen=True, eq=False)
 class Selection:
     """Both criteria, with their ``scores`` at every position of the bandwidth ``slider``."""
@@ -111,7 +107,7 @@ class Selection:
         curve, h, score = self.curves[criterion], self.slider.positions, self.scores[criterion]
         key, x_axis, y_axis = TILES[criterion], bandwidth_axis(h), score_axis(curve)
         drawn = [
-            marker_line(f"{key}-h"),
+            marker_line(f"{key}-h", KDE),
             marks.line(xy(h, within(score, y_axis)), COLORS[criterion], name=NAMES[criterion]),
             *choice_marks(criterion, choice_shapes(curve, x_axis, y_axis)),
             marks.dots(f"{key}-now", KDE, size=8),
@@ -121,7 +117,10 @@ class Selection:
             place = xy(np.sqrt(h[0]) * np.sqrt(edge), y_axis.at(0.5), text="−∞")
             region = boxes(h[0], y_axis.limits[0], edge, y_axis.limits[1])
             drawn += [marks.area(region, MUTED), marks.label(place, MUTED, side="middle center")]
-        title = TITLES[criterion] if curve.is_optimum else f"{NAMES[criterion]} has no optimum"
+        title = TITLES[criterion]
+        if not curve.is_optimum:
+            lacking = "no usable optimum" if len(curve.optima) else "no optimum"
+            title = f"{NAMES[criterion]} has {lacking}"
         about = f"The leave-one-out {criterion} score against the bandwidth, on a log scale."
         return Chart(key, title, x_axis, y_axis, drawn, about)
 
@@ -134,6 +133,16 @@ def marker(chart: Chart, h: float, score: float) -> dict[str, Shape]:
     shown = chart.y.limits[0] <= score <= chart.y.limits[1]
     now = xy(h, score if shown else np.nan)
     return {f"{chart.key}-h": chart.y.upright(h), f"{chart.key}-now": now}
+
+
+def stacked(charts: dict[str, Chart]) -> list[Chart]:
+    """The two CV charts, one above the other: the lower one's title for h serves both."""
+    upper = charts[LEAST_SQUARES]
+    return [replace(upper, x=replace(upper.x, title="")), charts[LIKELIHOOD]]
+
+
+def chosen_by(criterion: str) -> str:
+    return f"h by {criterion} CV"
 
 
 def rule_bandwidths(sample: Sample, kernel: str) -> dict[str, float]:

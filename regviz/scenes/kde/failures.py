@@ -23,6 +23,7 @@ from regviz.panel.axes import Axis
 from regviz.panel.colors import KDE, YOURS, fade
 from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import Shape, xy
+from regviz.panel.stops import round_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.inputs import Inputs
@@ -48,11 +49,14 @@ from regviz.scenes.kde.curves import (
     bandwidth_axis,
     choice_marks,
     choice_shapes,
+    chosen_by,
     score_axis,
+    stacked,
     within,
 )
 
 MOST_ROWS = 400
+MOST_STOPS = 70
 GRID_POINTS = 48
 OVERSMOOTHED = 1.5
 
@@ -61,6 +65,7 @@ FAILURE = Choice(
     "Spoil the data with",
     "outlier",
     {"outlier": "Outlier", "tails": "Tails", "rounding": "Rounding"},
+    on_stage=True,
 )
 
 MATHS = r"""
@@ -118,7 +123,7 @@ def build(inputs: Inputs) -> Scene:
             if failure == "tails":
                 shapes |= beyond_shapes(sample, stress.axis, y_axis)
             if failure == "outlier":
-                shapes["outlier"] = xy(amount, 0, text="drag me")
+                shapes["outlier"] = xy(amount, 0, text="Drag me")
             if failure == "rounding" and dives:
                 shapes["spikes"] = _spikes(x, grid[0], points, y_axis)
             readouts = {}
@@ -127,7 +132,7 @@ def build(inputs: Inputs) -> Scene:
                 shapes[criterion] = xy(points, estimate)
                 shapes[f"{chart.key}-curve"] = xy(grid, within(curve.score, chart.y))
                 shapes |= choice_shapes(curve, chart.x, chart.y)
-                readouts[_chosen_by(criterion)] = number(curve.best, 3) + (
+                readouts[chosen_by(criterion)] = number(curve.best, 3) + (
                     "" if curve.is_optimum else " (Silverman)"
                 )
                 readouts[f"{criterion.capitalize()}: change"] = (
@@ -153,8 +158,8 @@ def build(inputs: Inputs) -> Scene:
 
     drawn = [
         *(beyond_marks() if failure == "tails" else column.truth_line()),
-        marks.line(LEAST_SQUARES, COLORS[LEAST_SQUARES], width=3, name="Least-squares"),
-        marks.line(LIKELIHOOD, COLORS[LIKELIHOOD], dash="dashdot", name="Likelihood"),
+        marks.line(LEAST_SQUARES, COLORS[LEAST_SQUARES], width=3, name=NAMES[LEAST_SQUARES]),
+        marks.line(LIKELIHOOD, COLORS[LIKELIHOOD], dash="dashdot", name=NAMES[LIKELIHOOD]),
         marks.dots("rug", **rug_style(len(clean))),
     ]
     if failure == "rounding":
@@ -166,22 +171,19 @@ def build(inputs: Inputs) -> Scene:
         ]
     about = "The estimates at the bandwidths that least-squares CV and likelihood CV choose."
     fit = Chart("fit", stress.title, stress.axis, y_axis, drawn, about, legend=True)
-    labels = {c: (_chosen_by(c), f"{c.capitalize()}: change") for c in CRITERIA}
+    labels = {c: (chosen_by(c), f"{c.capitalize()}: change") for c in CRITERIA}
     return Scene(
-        [fit, *charts.values()],
+        [fit, *stacked(charts)],
         [stress.slider],
         frames,
         layout=("fit squares", "fit likelihood"),
         widths=(3, 2),
+        heights=(7, 8),
         readouts={label: COLORS[c] for c in CRITERIA for label in labels[c]},
         notes=notes,
         tables=tables,
         recipes=recipes,
     )
-
-
-def _chosen_by(criterion: str) -> str:
-    return f"h by {criterion} CV"
 
 
 def _clean_values(column: Observed) -> tuple[Floats, list[str]]:
@@ -204,7 +206,7 @@ def _clean_values(column: Observed) -> tuple[Floats, list[str]]:
 def _stress(failure: str, column: Observed, clean: Floats) -> Stress:
     axis = column.axis
     if failure == "outlier":
-        places = _round_stops(min(clean[-1], axis.at(1)), axis.at(2.4))
+        places = round_stops(min(clean[-1], axis.at(1)), axis.at(2.4), MOST_STOPS)
         slider = Slider("far", "outlier at", places, places[len(places) * 3 // 4], play=True)
         wide = Axis(axis.title, (axis.at(0), axis.at(2.55)))
         return Stress(with_outlier, slider, wide, "One outlier widens every bump")
@@ -212,18 +214,9 @@ def _stress(failure: str, column: Observed, clean: Floats) -> Stress:
         slider = Slider("stretch", "tail weight", np.arange(41) / 40, 0.9, play=True)
         wide = Axis(axis.title, (axis.at(-0.6), axis.at(1.6)))
         return Stress(with_thicker_tails, slider, wide, "The middle 80% of the values stays put")
-    steps = _round_stops(0, min((axis.at(1) - axis.at(0)) / 18, np.ptp(clean) / 2))
+    steps = round_stops(0, min((axis.at(1) - axis.at(0)) / 18, np.ptp(clean) / 2), MOST_STOPS)
     slider = Slider("step", "round to", steps, steps[len(steps) * 2 // 5], play=True)
     return Stress(rounded, slider, axis, "Rounding rewards a spike on every value")
-
-
-def _round_stops(low: float, high: float) -> Floats:
-    """From 30 to 60 round numbers between the two."""
-    least = (high - low) / 60
-    power = int(np.floor(np.log10(least)))
-    unit = next(unit for unit in (1, 2, 2.5, 5, 10) if unit * 10.0**power >= least)
-    first, last = np.ceil(low / (unit * 10.0**power)), high // (unit * 10.0**power)
-    return np.array([float(f"{k * unit:f}e{power}") for k in first + np.arange(last - first + 1)])
 
 
 def _spikes(x: Floats, h: float, points: Floats, y_axis: Axis) -> Shape:

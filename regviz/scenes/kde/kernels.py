@@ -16,13 +16,13 @@ from regviz.panel.shapes import xy
 from regviz.panel.text import number, percent
 from regviz.panel.tiles import Chart, Sheet
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.kde.column import COLUMN, density_generator, observed
 from regviz.scenes.kde.curves import (
     bandwidth_axis,
     bandwidth_slider,
     marker,
-    marker_line,
     rule_bandwidths,
     within,
 )
@@ -116,8 +116,9 @@ def build(inputs: Inputs) -> Scene:
         for name, (color, dash) in reversed(STYLES.items())
     ]
     about = "Estimates by five kernels at equivalent bandwidths, which nearly coincide."
-    drawn = [column.rug(), *lines, *column.beyond(y_axis)]
-    fit = Chart("fit", "Five kernels, almost one estimate", column.axis, y_axis, drawn, about)
+    drawn = [column.rug(), *column.truth_line(), *lines, *column.beyond(y_axis)]
+    title = "Five kernels, almost one estimate" + (" (dashed: the truth)" if column.truth else "")
+    fit = Chart("fit", title, column.axis, y_axis, drawn, about)
     return Scene(
         [
             fit,
@@ -129,6 +130,7 @@ def build(inputs: Inputs) -> Scene:
         frames,
         layout=("fit fit cost", "shapes elsewhere elsewhere"),
         widths=(5, 0.8, 3.6),
+        heights=(8, 7),
         readouts={"Extra error from this h": KDE, "From the worst kernel": AMBER},
         notes=column.notes,
         tables=tables,
@@ -137,11 +139,11 @@ def build(inputs: Inputs) -> Scene:
 
 
 def _cost_chart(h: Floats, best: float) -> Chart:
-    x_axis, y_axis = bandwidth_axis(h), Axis("error ÷ least possible", (0.4, 4))
-    drawn = [marker_line("cost-h")]
+    x_axis, y_axis = bandwidth_axis(h), Axis("Error ÷ least", (0, 4))
+    drawn = [marker_line("cost-h", KDE)]
     for name, rank, ratio, side in (
-        ("uniform", "worst", 0.25, "middle right"),
-        ("epanechnikov", "best", 1.0, "bottom center"),
+        ("uniform", "Worst", 0.25, "middle right"),
+        ("epanechnikov", "Best", 1.0, "bottom center"),
     ):
         (color, dash), kernel = STYLES[name], KERNELS[name]
         curve = xy(h, within(kernel.relative_error(h / best), y_axis))

@@ -15,9 +15,10 @@ from regviz.panel.colors import AMBER, BLUE, KDE, MUTED, TRUTH, YOURS, fade
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import xy
-from regviz.panel.text import number
+from regviz.panel.text import capitalised, number
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import marker_line, truth_line
 from regviz.scenes.common.page import View
 from regviz.scenes.kde.column import (
     COLUMN,
@@ -36,7 +37,6 @@ from regviz.scenes.kde.curves import (
     Selection,
     bandwidth_axis,
     marker,
-    marker_line,
     selection_of,
     within,
 )
@@ -103,7 +103,7 @@ def build(inputs: Inputs) -> Scene:
                 "rest": xy(points, rest),
                 "stem": xy((x, x), (0, height)),
                 "left": xy(x, 0),
-                "score": xy(x, min(height, y_axis.at(0.85)), text=f"score {number(height, 3)}"),
+                "score": xy(x, min(height, y_axis.at(0.85)), text=f"Score {number(height, 3)}"),
                 "top": xy(x, height),
             } | {f"{chart.key}-h": chart.y.upright(h[k]) for chart in against_h}
             for criterion, chart in cv_charts.items():
@@ -158,13 +158,13 @@ def _left_out_chart(column: Observed, y_axis: Axis) -> Chart:
 def _terms_chart(selection: Selection, integral: Floats, left_out: Floats) -> Chart:
     h, score = selection.slider.positions, selection.scores[LEAST_SQUARES]
     at = np.searchsorted(h, selection.slider.default)
-    y_axis = Axis("term", (-0.8 * left_out[at], 1.5 * left_out[at]), zero_line=True)
+    y_axis = Axis("Term", (-0.8 * left_out[at], 1.5 * left_out[at]), zero_line=True)
     named = max(int(at), len(h) // 3)
-    drawn = [marker_line("terms-h")]
+    drawn = [marker_line("terms-h", KDE)]
     for values, color, name in (
         (left_out, AMBER, LEFT_OUT),
         (integral, BLUE, INTEGRAL),
-        (score, COLORS[LEAST_SQUARES], "their difference"),
+        (score, COLORS[LEAST_SQUARES], "Their difference"),
     ):
         place = xy(h[named], values[named], text=name)
         drawn += [
@@ -197,15 +197,15 @@ def _loss_chart(selection: Selection, criterion: str, losses: pd.DataFrame) -> C
     best, key = selection.curves[criterion].best, TILES[criterion]
     shown = h >= min(best, h[-2])
     x_axis = bandwidth_axis(h)
-    y_axis = Axis.around(names[0], 0, loss[shown], estimate[shown], pad=0.12)
+    y_axis = Axis.around(capitalised(names[0]), 0, loss[shown], estimate[shown], pad=0.12)
     color, infinite = COLORS[criterion], np.isinf(loss).all()
-    truth = "true loss: +∞ at every h" if infinite else f"dashed: true {names[0]}"
+    truth = "True loss: +∞ at every h" if infinite else f"Dashed: true {names[0]}"
     drawn: list[Mark] = [
-        marker_line(f"{key}-h"),
+        marker_line(f"{key}-h", KDE),
         marks.line(xy(h, within(estimate, y_axis)), fade(color, 0.8), width=3.5, name=names[1]),
-        marks.line(xy(h, within(loss, y_axis)), TRUTH, width=1.6, dash="dash", name="Truth"),
+        truth_line(xy(h, within(loss, y_axis))),
         marks.label(
-            xy(x_axis.at(0.22), y_axis.at(0.88), text=f"solid: {names[1]}"), color, size=12
+            xy(x_axis.at(0.22), y_axis.at(0.88), text=f"Solid: {names[1]}"), color, size=12
         ),
         marks.label(
             xy(x_axis.at(0.22), y_axis.at(0.7), text=truth), MUTED if infinite else TRUTH, size=12

@@ -8,19 +8,20 @@ import pandas as pd
 from regviz.experiments.knn import RACE_TRUTHS, KNNAgainstLinear, knn_against_linear
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import INK, KNN, MUTED, OLS, fade
+from regviz.panel.colors import INK, KNN, OLS, fade
 from regviz.panel.marks import Dash, Mark
 from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
-from regviz.panel.shapes import apart, xy
+from regviz.panel.shapes import xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.controls import SEED, TRUTH_LABELS
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import least_squares_line, marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.settings import Number
 
 DIMENSIONS = np.arange(1, 21)
-DASHES: dict[str, Dash] = {"linear": "dot", "mild": "dash", "wavy": "solid"}
+DASHES: dict[str, Dash] = {"linear": "dashdot", "mild": "dash", "wavy": "solid"}
 
 ROWS = Number("rows", "Rows", 100, 30, 500)
 NOISE = Number("noise", "Noise SD", 0.2, 0.05, 10.0, 0.05)
@@ -103,7 +104,7 @@ def _race_chart(key: str, race: KNNAgainstLinear) -> Chart:
     )
     drawn = [
         marks.line(xy(race.ks, race.knn[0]), fade(KNN, 0.25), width=1.5),
-        marks.line(f"{key} line", OLS, dash="dash", name="Line"),
+        least_squares_line(f"{key} line"),
         marks.line(f"{key} kNN", KNN, width=3, name="kNN"),
         marks.dots(f"{key} best", KNN, size=10),
         marks.label(f"{key} best", KNN, side="top center", size=12, clear=9),
@@ -115,18 +116,19 @@ def _race_chart(key: str, race: KNNAgainstLinear) -> Chart:
 
 def _ratio_chart(ratios: dict[str, np.ndarray]) -> Chart:
     x = Axis("Dimensions", (0.3, 20.7), ticks={p: str(p) for p in (1, 5, 10, 15, 20)})
-    y = Axis.around("kNN's error ÷ the line's", [0.5, 2], *ratios.values(), pad=0.1, log=True)
-    ends = np.log([ratio[-1] for ratio in ratios.values()])
-    heights = np.exp(apart(ends, (np.log(y.limits[0]), np.log(y.limits[1])), 18))
+    y = Axis.around("kNN's error ÷ the line's", [0.5, 2], *ratios.values(), pad=0.12, log=True)
     drawn: list[Mark] = [
-        marks.line(x.level(1), OLS, width=1.5),
+        least_squares_line(x.level(1)),
         marks.label(xy(20, 1, text="↓ kNN wins"), KNN, side="bottom left", size=12, clear=6),
-        marks.line("marker", MUTED, width=1.5),
+        marker_line("marker", KNN),
     ]
-    for (key, ratio), height in zip(ratios.items(), heights, strict=True):
+    for key, ratio in ratios.items():
+        # The curves end close together, but the strongly curved one starts well below the rest.
+        at, side = (1, "bottom right") if key == "wavy" else (-1, "top left")
+        name = xy(DIMENSIONS[at], ratio[at], text=TRUTH_LABELS[key])
         drawn += [
             marks.line(xy(DIMENSIONS, ratio), INK, width=2, dash=DASHES[key]),
-            marks.label(xy(20, height, text=TRUTH_LABELS[key]), side="top left", size=12),
+            marks.label(name, side=side, size=12),
             marks.dots(f"{key} ratio", KNN, size=11, drags=("dimensions", None)),
         ]
     about = "For each truth, kNN's best test error over the line's, against the dimensions."

@@ -5,26 +5,28 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from regviz.arrays import Ints
+from regviz.arrays import Floats, Ints
 from regviz.data.generators import TRUTHS
 from regviz.experiments.knn import KNNBiasVariance, knn_bias_variance
 from regviz.methods.knn import k_grid
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import BIAS, INK, KNN, MUTED, TRUTH, VARIANCE, fade
-from regviz.panel.marks import Mark
+from regviz.panel.colors import BIAS, KNN, MUTED, VARIANCE, fade
 from regviz.panel.scene import Frame, Scene, Slider, Sweep
 from regviz.panel.shapes import band, strokes, xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.bias_variance import trade_off_marks, trade_off_shapes
 from regviz.scenes.common.controls import SEED, TRUTH_LABELS, noise_setting, rows_setting
+from regviz.scenes.common.cv_chart import ERROR_TITLE
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import truth_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.settings import Choice
 
 STOPS = 60
 SHOWN = 12
-COLORS = {"Bias²": BIAS, "Variance": VARIANCE, "Noise": MUTED, "Test MSE": KNN}
+COLORS = {"Bias²": BIAS, "Variance": VARIANCE, "Noise σ²": MUTED, "Test MSE": KNN}
 
 CURVE = Choice("truth", "True curve", "wavy", TRUTH_LABELS)
 ROWS, NOISE = rows_setting(80, most=2_000), noise_setting(0.4)
@@ -58,19 +60,16 @@ def build(inputs: Inputs) -> Scene:
     def frames(at: Sweep) -> Iterator[Frame]:
         ks = at["k"].astype(np.intp)
         result = stops if np.isin(ks, stops.ks).all() else simulate(ks)
-        test_error = result.test_error
+        parts = _parts(result)
         for k, i in zip(ks, result.ks.searchsorted(ks), strict=True):
-            bias, variance = result.bias_squared[i], result.variance[i]
-            shapes = {
+            shapes = trade_off_shapes("test", errors.y, k, parts[:, i]) | {
                 "fan": strokes(result.x, result.fan[i]),
                 "mean": xy(result.x, result.mean_fit[i]),
                 "bias": band(result.x, result.truth, result.mean_fit[i]),
-                "marker": errors.y.upright(k),
-                "parts": xy((k, k), (bias, variance)),
-                "test": xy(k, test_error[i]),
             }
-            parts = bias, variance, result.noise_variance, test_error[i]
-            yield Frame(shapes, {n: number(v, 3) for n, v in zip(COLORS, parts, strict=True)})
+            bias, variance, test = parts[:, i]
+            values = bias, variance, result.noise_variance, test
+            yield Frame(shapes, {n: number(v, 3) for n, v in zip(COLORS, values, strict=True)})
 
     table = {
         "k": stops.ks,
@@ -88,12 +87,16 @@ def build(inputs: Inputs) -> Scene:
     )
 
 
+def _parts(result: KNNBiasVariance) -> Floats:
+    return np.array([result.bias_squared, result.variance, result.test_error])
+
+
 def _fan_chart(result: KNNBiasVariance) -> Chart:
     drawn = [
         marks.line("fan", fade(KNN, 0.4), width=1, name="Single fits"),
         marks.area("bias", BIAS, opacity=0.25, name="Bias"),
         marks.line("mean", KNN, width=3.5, name="Average fit"),
-        marks.line(xy(result.x, result.truth), TRUTH, width=1.8, dash="dash", name="Truth"),
+        truth_line(xy(result.x, result.truth)),
     ]
     y = Axis.around("y", result.truth, np.quantile(result.fan[0], (0.002, 0.998)), pad=0.03)
     about = "The spread of the fits is variance. Their average's gap from the truth is bias."
@@ -102,33 +105,11 @@ def _fan_chart(result: KNNBiasVariance) -> Chart:
 
 
 def _error_chart(result: KNNBiasVariance) -> Chart:
-    ks, test = result.ks, result.test_error
-    x = Axis.around("k", ks, pad=0.07, log=True)
-    y = Axis.around("Mean squared error", [0], test, pad=0.05)
-    best = xy(result.best, test.min(), text="best")
-    halfway = np.argmax(result.bias_squared >= result.bias_squared.max() / 2)
-    rising = xy(ks[halfway], result.bias_squared[halfway], text="Bias²")
-    drawn: list[Mark] = [
-        marks.line(x.level(result.noise_variance), MUTED, width=1, dash="dot", name="Noise"),
-        marks.line(xy(ks, result.bias_squared), BIAS, dash="dash", name="Bias²"),
-        marks.line(xy(ks, result.variance), VARIANCE, dash="dashdot", name="Variance"),
-        marks.line(xy(ks, test), KNN, width=3.5, name="Test MSE"),
-        marks.line("marker", KNN, width=1.5),
-        marks.dots("parts", MUTED, size=8),
-        marks.dots("test", KNN, size=12, drags=("k", None)),
-        marks.dots(best, INK, size=10, symbol="diamond-open"),
-        marks.label(best, side="top left", size=12, clear=6),
-        marks.label(rising, BIAS, side="bottom right"),
-        marks.label(
-            xy(ks[-1], result.variance[len(ks) // 3 :].max(), text="Variance"),
-            VARIANCE,
-            side="top left",
-        ),
-        marks.label(xy(ks[0], test[0], text="Test MSE"), KNN, side="top right"),
-        marks.label(xy(ks[-1], result.noise_variance, text="Noise"), MUTED, side="bottom left"),
-    ]
+    x = Axis.around("k", result.ks, pad=0.07, log=True)
+    y = Axis.around(ERROR_TITLE, [0], result.test_error, pad=0.05)
+    drawn = trade_off_marks("test", result.ks, _parts(result), result.noise_variance, KNN, y, "k")
     about = f"Variance falls and squared bias rises with k. Test error is lowest at {result.best}."
-    return Chart("errors", "Error against k", x, y, drawn, about)
+    return Chart("errors", "Test error and its parts", x, y, drawn, about)
 
 
 VIEW = View(

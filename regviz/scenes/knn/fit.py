@@ -1,39 +1,37 @@
 """Fit: the kNN fit from rough to flat, beside its training and CV error."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from regviz.data.design import as_design
 from regviz.methods.knn import k_grid
-from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import KNN, MUTED
+from regviz.panel.colors import KNN
 from regviz.panel.scene import Frame, Recipe, Scene, Sweep, Values
-from regviz.panel.shapes import xy
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.controls import FOLDS, SEED, curve_generator
-from regviz.scenes.common.cv_chart import cv_marks
+from regviz.scenes.common.cv_chart import (
+    ERROR_TITLE,
+    cv_axis,
+    error_colors,
+    error_marks,
+    error_shapes,
+)
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.one_or_all import one_or_all
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import model_recipe, scatter_from, thinned
-from regviz.scenes.common.settings import Switch
 from regviz.scenes.knn.query import QUERY, on_many_predictors, on_one_predictor
-from regviz.scenes.knn.tuning import FEWER_ROWS, WEIGHTS, Tuning, model_of, tuned
+from regviz.scenes.knn.tuning import FEWER_ROWS, STANDARDISE, WEIGHTS, Tuning, model_of, tuned
 
 EVERY_K = 200
 # Unless a window can slide along one sorted predictor, k = n costs n² distances.
 MOST_SEARCHED = 5_000
 
 PREDICTOR = one_or_all(all_first=False)
-STANDARDISE = Switch(
-    "standardise",
-    "Standardise",
-    True,
-    help="Measure each predictor in its own standard deviations.",
-    when=lambda inputs: not inputs[PREDICTOR],
-)
+STANDARDISE_ALL = replace(STANDARDISE, when=lambda inputs: not inputs[PREDICTOR])
 
 MATHS = r"""
 The prediction at $x_0$ is the average target of the $k$ rows nearest to it:
@@ -55,16 +53,17 @@ At $k = n$ with uniform weights, every prediction is the mean of $y$.
 
 
 def build(inputs: Inputs) -> Scene:
-    if column := inputs[PREDICTOR]:
+    column = inputs[PREDICTOR]
+    whole = inputs.model(column) if column else inputs.model()
+    if column:
         slides = inputs[WEIGHTS] == "uniform" and inputs[FOLDS] != "loo"
-        model = inputs.model(column)
-        model = model if slides else thinned(model, MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
+        model = whole if slides else thinned(whole, MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
         points = scatter_from(inputs, model)
         fit, rows = model_of(inputs, as_design(points.x), points.y), points.rows
         query, notes = on_one_predictor(points, fit, model.X.x), points.notes
     else:
-        model = thinned(inputs.model(), MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
-        fit, rows = model_of(inputs, model.X, model.y, inputs[STANDARDISE]), model.rows
+        model = thinned(whole, MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
+        fit, rows = model_of(inputs, model.X, model.y, inputs[STANDARDISE_ALL]), model.rows
         query = on_many_predictors(fit, rows, model.spec.target_name)
         notes = model.notes + query.notes
     tuning = tuned(inputs, fit, rows, k_grid(len(rows), EVERY_K if len(rows) <= EVERY_K else 100))
@@ -74,11 +73,7 @@ def build(inputs: Inputs) -> Scene:
         ks = at["k"].astype(np.intp)
         moving = zip(query.frames(ks, at["query"]), ks, *tuning.errors(ks), strict=True)
         for frame, k, training, held_out in moving:
-            shapes = {
-                "marker": errors.y.upright(k),
-                "cv": xy(k, held_out),
-                "training": xy(k, training),
-            }
+            shapes = error_shapes(errors.y, k, training, held_out)
             yield Frame(
                 {**frame.marks, **shapes}, {**tuning.readouts(training, held_out), **frame.readouts}
             )
@@ -94,13 +89,8 @@ def build(inputs: Inputs) -> Scene:
         [tuning.slider(), query.slider],
         frames,
         widths=(3, 2),
-        readouts={
-            "Training MSE": MUTED,
-            "CV MSE": KNN,
-            "Neighbours": QUERY,
-            "Their average": QUERY,
-        },
-        notes=[*notes, *tuning.notes],
+        readouts=error_colors(KNN) | {"Neighbours": QUERY, "Their average": QUERY},
+        notes=[*notes, *tuning.notes(thinned=model is not whole)],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=recipes,
     )
@@ -109,16 +99,10 @@ def build(inputs: Inputs) -> Scene:
 def _error_chart(tuning: Tuning) -> Chart:
     cv, training = tuning.cv, tuning.training
     x = Axis.around("k", cv.grid, pad=0.05, log=True)
-    y = Axis.around("Mean squared error", [0], training.score, cv.score + cv.se, pad=0.04)
-    drawn = [
-        marks.line(xy(cv.grid, training.score), MUTED, width=2, dash="dash", name="Training error"),
-        *cv_marks(cv, KNN),
-        marks.line("marker", KNN, width=1.5),
-        marks.dots("training", MUTED, size=9),
-        marks.dots("cv", KNN, size=11, drags=("k", None)),
-    ]
+    y = cv_axis(ERROR_TITLE, cv, training=training.score)
+    drawn = error_marks(cv, training.score, KNN, y, "k")
     about = f"Training and CV error against k. CV error is lowest at k = {cv.best:,}."
-    return Chart("cv", "Error against k", x, y, drawn, about, legend=True)
+    return Chart("cv", "Training and CV error", x, y, drawn, about, legend=True)
 
 
 VIEW = View(
@@ -128,6 +112,6 @@ VIEW = View(
     "the curve.",
     build,
     MATHS,
-    settings=(PREDICTOR, STANDARDISE, WEIGHTS, FOLDS, SEED),
+    settings=(PREDICTOR, STANDARDISE_ALL, WEIGHTS, FOLDS, SEED),
     generator=curve_generator("wavy", rows=80, noise=0.4),
 )

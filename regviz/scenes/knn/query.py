@@ -12,12 +12,14 @@ from regviz.methods.knn.reach import reach_on_line
 from regviz.methods.ransac import least_squares
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import AMBER, KNN, MUTED, OLS
+from regviz.panel.colors import AMBER, KNN, MUTED
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Frame, Slider
 from regviz.panel.shapes import Shape, boxes, xy
+from regviz.panel.stops import round_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.lines import least_squares_line
 from regviz.scenes.common.scatter import Scatter, dot_style, drawn_rows, sample_notes
 
 EXACT_STEPS = 400
@@ -58,28 +60,26 @@ def on_one_predictor(points: Scatter, fit: KNNFit, unedited: Floats) -> QueryCha
                 "average": xy((query - reach, query + reach), (average, average)),
                 "query": xy(query, average),
             }
-            yield Frame(shapes, _readouts(k, count, average))
+            readings = {"query": points.x_axis.reading(query)} if points.x_axis.dates else {}
+            yield Frame(shapes, _readouts(k, count, average), readings=readings)
 
     line = least_squares(fit.design, fit.y).predict(ends)
     drawn = [
         marks.area("window", QUERY, opacity=0.1),
         *points.truth_line(),
-        marks.line(xy(ends, line), OLS, width=1.8, dash="dot", name="Least squares"),
-        points.dots(movable=True),
-        marks.line("fit", KNN, width=3, name="kNN"),
-        _rings(len(x)),
+        least_squares_line(xy(ends, line)),
         marks.line("average", QUERY, width=2),
+        marks.line("fit", KNN, width=3, name="kNN"),
+        points.dots(movable=True),
+        _rings(len(x)),
         marks.dots("query", QUERY, size=15, symbol="diamond", drags=("query", None)),
     ]
     about = "The data, the kNN fit, the least-squares line, and a query point with its neighbours."
     chart = Chart(
-        "fit", "Drag the query ◆", points.x_axis, points.y_axis, drawn, about, legend=True
+        "fit", "The fit: drag the query ◆", points.x_axis, points.y_axis, drawn, about, legend=True
     )
-    stops = _round_stops(*Axis.around("", unedited).limits)
-    unit = "days" if points.x_axis.dates else ""
-    return QueryChart(
-        chart, Slider("query", "query", stops, stops[len(stops) * 3 // 5], unit=unit), frames
-    )
+    stops = round_stops(*Axis.around("", unedited).limits, most=200)
+    return QueryChart(chart, Slider("query", "query", stops, stops[len(stops) * 3 // 5]), frames)
 
 
 def on_many_predictors(fit: KNNFit, rows: Ints, target: str) -> QueryChart:
@@ -153,11 +153,3 @@ def _readouts(k: int, count: int, average: float) -> dict[str, str]:
         "Neighbours": f"{count:,}" if count == k else f"{count:,}, with ties",
         "Their average": number(average),
     }
-
-
-def _round_stops(low: float, high: float) -> Floats:
-    """About 80 to 200 multiples of 1, 2 or 5 times a power of ten."""
-    power = int(np.floor(np.log10((high - low) / 80)))
-    step = max(s for s in (1, 2, 5) if s == 1 or s * 10.0**power <= (high - low) / 80)
-    first, last = int(np.ceil(low / step / 10.0**power)), int(high / step / 10.0**power // 1)
-    return np.array([float(f"{step * i}e{power}") for i in range(first, last + 1)])

@@ -12,17 +12,17 @@ from regviz.methods.knn import k_grid
 from regviz.methods.scaling import scaling_of
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import INK, KNN, MUTED, fade
+from regviz.panel.colors import INK, KNN, fade
 from regviz.panel.scene import Frame, Scene, Sweep
 from regviz.panel.shapes import grid, xy
 from regviz.panel.text import clipped
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.controls import FOLDS, SEED, X1, X2, noise_setting, rows_setting
+from regviz.scenes.common.cv_chart import error_colors
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import Generator, View
 from regviz.scenes.common.scatter import drawn_rows, model_recipe, sample_notes, term_axis, thinned
-from regviz.scenes.common.settings import Switch
-from regviz.scenes.knn.tuning import FEWER_ROWS, WEIGHTS, model_of, tuned
+from regviz.scenes.knn.tuning import FEWER_ROWS, STANDARDISE, WEIGHTS, model_of, tuned
 
 CELLS = 50
 STOPS = 50
@@ -30,12 +30,6 @@ LARGEST_K = 500
 MOST_FITTED = 100_000
 MOST_DRAWN = 400
 
-STANDARDISE = Switch(
-    "standardise",
-    "Standardise",
-    True,
-    help="Measure each predictor in its own standard deviations.",
-)
 ROWS, NOISE = rows_setting(150), noise_setting(0.3)
 
 MATHS = r"""
@@ -68,7 +62,8 @@ def _surface_data(inputs: Inputs) -> Dataset:
 
 
 def build(inputs: Inputs) -> Scene:
-    model = thinned(inputs.model(inputs[X1], inputs[X2]), MOST_FITTED, inputs[SEED], FEWER_ROWS)
+    whole = inputs.model(inputs[X1], inputs[X2])
+    model = thinned(whole, MOST_FITTED, inputs[SEED], FEWER_ROWS)
     fit = model_of(inputs, model.X, model.y, inputs[STANDARDISE])
     tuning = tuned(inputs, fit, model.rows, k_grid(min(len(model.y), LARGEST_K), STOPS))
     drawn = drawn_rows(*model.X.x.T, model.y, most=MOST_DRAWN)
@@ -95,12 +90,14 @@ def build(inputs: Inputs) -> Scene:
             yield Frame(shapes, tuning.readouts(training, held_out), message=message)
 
     numbers, size = model.rows[drawn], 7 if len(drawn) <= 200 else 4
+    # Averages seldom reach the target's extremes, which would take up most of the colours.
+    colors = Axis.around("", np.quantile(y, (0.04, 0.96)), pad=0).limits
     flat = [
-        marks.field("surface", height.limits, name=height.title),
-        marks.dots(xy(x1, x2, rows=numbers), INK, size=size),
+        marks.field("surface", colors, name=height.title),
+        marks.dots(xy(x1, x2, rows=numbers), INK),
     ]
     solid = [
-        marks.surface("surface", height.limits),
+        marks.surface("surface", colors),
         marks.dots(xy(x1, x2, y, rows=numbers), fade(INK, 0.7), size=size),
     ]
     # Seen from where the target is low, a sloping surface faces the viewer.
@@ -112,7 +109,7 @@ def build(inputs: Inputs) -> Scene:
             Chart("map", "The fit as a map", across, up, flat, about),
             Chart(
                 "solid",
-                "The same in 3-D: drag to turn",
+                "The same in 3-D: drag to turn it",
                 across,
                 up,
                 solid,
@@ -123,8 +120,12 @@ def build(inputs: Inputs) -> Scene:
         ],
         [tuning.slider()],
         frames,
-        readouts={"Training MSE": MUTED, "CV MSE": KNN},
-        notes=[*model.notes, *sample_notes(len(drawn), len(model.y)), *tuning.notes],
+        readouts=error_colors(KNN),
+        notes=[
+            *model.notes,
+            *sample_notes(len(drawn), len(model.y)),
+            *tuning.notes(thinned=model is not whole),
+        ],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=lambda values: [
             model_recipe(inputs, model, "knn", **tuning.parameters(values["k"]))

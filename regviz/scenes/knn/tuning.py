@@ -15,9 +15,10 @@ from regviz.methods.scaling import sample_rows
 from regviz.panel.scene import Slider
 from regviz.panel.text import number
 from regviz.scenes.common.controls import SEED, folds_of
-from regviz.scenes.common.cv_chart import cv_jumps
+from regviz.scenes.common.cv_chart import cv_jumps, error_readouts
 from regviz.scenes.common.inputs import Inputs
-from regviz.scenes.common.settings import Choice
+from regviz.scenes.common.settings import Choice, Switch
+from regviz.scenes.common.tables import cv_table, fitted_table
 
 MOST_TABLED = 20_000
 FEWER_ROWS = "With all of them, the error would be somewhat lower and the best k larger."
@@ -28,6 +29,13 @@ WEIGHTS = Choice(
     "uniform",
     {"uniform": "Uniform", "distance": "Distance"},
     help="Uniform: a plain average. Distance: each neighbour counts as 1 / its distance.",
+)
+STANDARDISE = Switch(
+    "standardise",
+    "Standardise",
+    True,
+    help="Measure each predictor in its own standard deviations.",
+    on_stage=True,
 )
 
 
@@ -41,16 +49,25 @@ class Tuning:
     cv: CVCurve
     training: CVCurve
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, thinned: bool) -> list[str]:
+        """Which errors come from a sample and, for those or ``thinned`` data, their SE."""
         # That a k above a training fold uses the whole fold is true of all data: see the maths.
         curves = {"CV error": self.cv, "Training error": self.training}
-        return [
+        notes = [
             f"{name}: {note[0].lower()}{note[1:]}"
             for name, curve in curves.items()
             for note in curve.notes
             if "sample" in note
         ]
+        if notes or thinned:
+            cv, best = self.cv, self.cv.score.argmin()
+            close = cv.grid[cv.score <= cv.score[best] + cv.se[best]]
+            notes.append(
+                f"On the sample, the least CV MSE is {number(cv.score[best])} with a standard "
+                f"error of {number(cv.se[best], 2)}. k from {close[0]:,} to {close[-1]:,} comes "
+                "within one SE of it."
+            )
+        return notes
 
     def slider(self) -> Slider:
         return Slider(
@@ -67,18 +84,17 @@ class Tuning:
     def readouts(self, training: float, held_out: float) -> dict[str, str]:
         # A perfect fit leaves rounding error, which would read as a real, tiny error.
         exact = training < 1e-20 * self.training.score.max()
-        return {"Training MSE": number(0 if exact else training, 3), "CV MSE": number(held_out, 3)}
+        return error_readouts(0 if exact else training, held_out)
 
     def tables(self, k: int) -> dict[str, pd.DataFrame]:
-        curves = {"k": self.cv.grid, "training MSE": self.training.score, "CV MSE": self.cv.score}
         listed = np.arange(len(self.rows))
         if not is_line(self.fit.design, self.fit.weights):
             listed = sample_rows(len(self.rows), MOST_TABLED, self.inputs[SEED])
         y, fitted = self.fit.y[listed], self.fit.predict_many(self.fit.design.take(listed), [k])[0]
-        rows = {"row": self.rows[listed], "observed": y, "fitted": fitted, "residual": y - fitted}
+        name = "Fitted rows" if len(listed) == len(self.rows) else "Fitted sample"
         return {
-            "CV curve": pd.DataFrame(curves | {"CV standard error": self.cv.se}),
-            "Fitted rows" if len(listed) == len(self.rows) else "Fitted sample": pd.DataFrame(rows),
+            "CV curve": cv_table("k", self.cv, self.training.score),
+            name: fitted_table(self.rows[listed], y, {"kNN": fitted}),
         }
 
     def parameters(self, k: float) -> dict[str, object]:

@@ -61,11 +61,11 @@ class Effects:
             drawn.append(marks.dots(shape, YOURS, size=8, symbol="x-thin", name="With all rows"))
         widest = t_quantile(0.99, self.df) * self.se
         ends = self.estimate, self.estimate - widest, self.estimate + widest
-        x = Axis.around(f"change in {clipped(target)}", *ends, earlier, 0)
+        x = Axis.around(f"Change in {clipped(target)}", *ends, earlier, 0)
         title = "Effect of one SD of each term"
         if len(places) < self.terms:
             title = f"Effect of one SD: the largest {len(places)}"
-        about = "Each coefficient times its term’s SD, with its confidence interval."
+        about = "Each coefficient times its term's SD, with its confidence interval."
         return Chart("effects", f"{title} (× all rows)" if before else title, x, y, drawn, about)
 
     def at(self, reach: float) -> dict[str, Shape]:
@@ -82,7 +82,7 @@ def changes_sheet(fit: OLSFit, before: OLSFit, most: int) -> Sheet:
         rows.append(
             [str(name), number(was), number(now), number((now - was) / (se or math.nan), 2)]
         )
-    columns = ["", "All rows", "Without", "Change, in SEs"]
+    columns = ["Term", "All rows", "Without", "Change, in SEs"]
     return Sheet("changes", "What excluding the rows changed", columns, rows)
 
 

@@ -10,20 +10,21 @@ from regviz.methods.ols import OLSFit
 from regviz.methods.trend import normal_scores, trend
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import INK, MUTED, OLS, VERMILION, YOURS
+from regviz.panel.colors import MUTED, OLS, VERMILION, YOURS
 from regviz.panel.marks import Mark
 from regviz.panel.shapes import Shape, strokes, xy
+from regviz.panel.text import capitalised
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.scatter import dot_style, drawn_rows
 
-MOST_NAMED = 3
+SIDES = ("middle left", "top center", "middle right")
 FEWEST_FOR_A_TREND = 10
 COOK_LEVELS = (0.5, 1.0)
 # Each chart's title, and the measures on its x and y axes.
 CHARTS = {
     "residuals": ("Residuals against fitted: is there a curve?", "fitted value", "residual"),
     "leverage": (
-        "Leverage and Cook’s distance: who has most say?",
+        "Leverage and Cook's distance: who has most say?",
         "leverage",
         "standardised residual",
     ),
@@ -68,36 +69,44 @@ class Diagnosed:
 def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
     """``whole`` is the fit with no row excluded: excluded rows stay where they stood in it."""
     cook = np.nan_to_num(now.fit.cooks_distance[now.drawn])
-    named = now.drawn[np.argsort(-cook)[:MOST_NAMED]]
+    named = now.drawn[np.argsort(-cook)[: len(SIDES)]]
     gone = np.flatnonzero(~np.isin(whole.rows, now.rows)) if whole else named[:0]
     charts = []
     for key, (title, x_name, y_name) in CHARTS.items():
         points = now.points(x_name, y_name, now.drawn)
         crosses = (whole or now).points(x_name, y_name, gone)
         x, y = (
-            Axis.around(name, points[part], crosses[part], *origin, pad=0.12)
+            Axis.around(capitalised(name), points[part], crosses[part], *origin, pad=0.12)
             for name, part, origin in ((x_name, "x", [0] * (key == "leverage")), (y_name, "y", [0]))
         )
         drawn = [
             marks.dots(points, **dot_style(len(now.drawn)), excludes=True),
             *_guides(key, now, x, y),
-            _row_numbers(now.points(x_name, y_name, named), INK, ""),
+            *_influential(now.points(x_name, y_name, named)),
         ]
         if len(gone):
             cross = marks.dots(
                 crosses, YOURS, size=9, symbol="x-thin", name="Excluded", excludes=True
             )
-            drawn += [cross, _row_numbers(crosses, YOURS, " excluded" if len(gone) <= 3 else "")]
-        about = f"Each row’s {y_name} against its {x_name}. The most influential are numbered."
+            drawn += [cross, _row_numbers(crosses, " excluded" if len(gone) <= 3 else "")]
+        about = f"Each row's {y_name} against its {x_name}. The most influential are numbered."
         charts.append(Chart(key, title, x, y, drawn, about))
     return charts
 
 
-def _row_numbers(points: Shape, color: str, suffix: str) -> Mark:
+def _influential(points: Shape) -> list[Mark]:
+    """Each number on a side of its own, as influential rows often lie together."""
+    x, y, rows = (points[part][np.argsort(points["x"])] for part in ("x", "y", "rows"))
+    return [
+        marks.label(xy(across, up, text=f"{row:.0f}"), side=side, size=11, clear=5)
+        for across, up, row, side in zip(x, y, rows, SIDES, strict=False)
+    ]
+
+
+def _row_numbers(points: Shape, suffix: str) -> Mark:
     text = [f"{row:.0f}{suffix}" for row in points["rows"]]
-    return marks.label(
-        xy(points["x"], points["y"], text=text), color, side="middle left", size=11, clear=6
-    )
+    at = xy(points["x"], points["y"], text=text)
+    return marks.label(at, YOURS, side="middle left", size=11, clear=6)
 
 
 def _guides(key: str, now: Diagnosed, x: Axis, y: Axis) -> list[Mark]:

@@ -4,12 +4,12 @@ from regviz.scenes.common.page import Experiment
 
 EXPERIMENTS = (
     Experiment(
-        "Anscombe’s second data set has a slope of 0.5 and an R² of 0.67. Does a straight line "
+        "Anscombe's second data set has a slope of 0.5 and an R² of 0.67. Does a straight line "
         "suit it?",
         "view=fit&data=anscombe2&y=y&x1=x&reveal=1&residuals=sticks&rss=contours"
         "&slope=0.5&intercept=3",
         "No: the points lie on a smooth arch, with the residuals negative at both ends and "
-        "positive in the middle. All four of Anscombe’s sets share this line and this R², so "
+        "positive in the middle. All four of Anscombe's sets share this line and this R², so "
         "only a picture tells them apart. Choose the others under Data.",
     ),
     Experiment(

@@ -15,13 +15,15 @@ from regviz.methods.polynomial import DegreeSelection, select_degree
 from regviz.methods.target_scale import original_units
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import OLS, TRUTH
+from regviz.panel.colors import OLS
 from regviz.panel.scene import Frame, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart, Rows, Sheet
 from regviz.scenes.common.controls import FOLDS, SEED, curve_generator, folds_of, numeric_predictors
+from regviz.scenes.common.cv_chart import cv_jumps, error_colors, error_readouts, error_shapes
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import truth_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import (
     dot_style,
@@ -31,14 +33,8 @@ from regviz.scenes.common.scatter import (
     term_axis,
 )
 from regviz.scenes.common.settings import Column
-from regviz.scenes.linear.degree_charts import (
-    AIC,
-    BIC,
-    TRAINING,
-    UNLOGGED,
-    criteria_chart,
-    errors_chart,
-)
+from regviz.scenes.common.tables import cv_table
+from regviz.scenes.linear.degree_charts import AIC, BIC, UNLOGGED, criteria_chart, errors_chart
 from regviz.scenes.linear.lines import fit_tables, shown
 
 ALONG = Column(
@@ -107,16 +103,14 @@ def build(inputs: Inputs) -> Scene:
 
     def frames(at: Sweep) -> Iterator[Frame]:
         for degree in at["degree"].astype(int).tolist():
-            drawn = {
+            scores = choice.training_mse[degree], choice.cv.score[degree]
+            drawn = error_shapes(errors.y, degree, *scores) | {
                 "curve": xy(along, curves[:, degree]),
                 "points": xy(x, heights[:, degree], rows=model.rows[some]),
-                "on errors": errors.y.upright(degree),
                 "on criteria": criteria.y.upright(degree),
             }
             scale = " (log scale)" if logged else ""
-            readouts = {
-                "Training MSE": number(choice.training_mse[degree]),
-                "CV MSE": number(choice.cv.score[degree]),
+            readouts = error_readouts(*scores) | {
                 f"AIC{scale}": number(choice.aic[degree], 5),
                 f"BIC{scale}": number(choice.bic[degree], 5),
             }
@@ -127,25 +121,26 @@ def build(inputs: Inputs) -> Scene:
 
     def tables(values: Values) -> dict[str, pd.DataFrame]:
         refit = ols(model.X, model.y, int(values["degree"]))
-        return {"Degrees": choice.to_frame().reset_index(), **fit_tables(refit, model.rows)}
+        curve = cv_table("degree", choice.cv, choice.training_mse)
+        return {"CV curve": curve.assign(AIC=choice.aic, BIC=choice.bic)} | fit_tables(
+            refit, model.rows
+        )
 
     drawn = [marks.dots("points", **dot_style(len(some)))]
     if (truth := inputs.data.truth) and alone and not model.spec.logged:
-        drawn.append(
-            marks.line(xy(along, truth(along)), TRUTH, width=1.6, dash="dash", name="Truth")
-        )
+        drawn.append(truth_line(xy(along, truth(along))))
+    target = model.spec.target_name + ("" if alone else ", other predictors held")
     fit = Chart(
         "curve",
         "The fit to the sample" if sampled else "The refit on all rows",
         term_axis(inputs, model, term, x, pad=0.03),
-        Axis.around(model.spec.target_name, y, heights[:, int(choice.cv.best)], pad=0.15),
+        Axis.around(target, y, heights[:, int(choice.cv.best)], pad=0.15),
         [*drawn, marks.line("curve", OLS, width=3, name="Polynomial")],
         "The points and the polynomial of the chosen degree.",
         legend=len(drawn) > 1,
     )
-    best = {"CV": choice.cv.best, "One SE": choice.cv.one_se}
-    best |= {"AIC": choice.best_aic, "BIC": choice.best_bic}
-    notes = [_pointer(inputs), *choice.notes, *model.notes]
+    best = cv_jumps(choice.cv) | {"AIC": choice.best_aic, "BIC": choice.best_bic}
+    notes = [*choice.notes, *model.notes]
     if sampled:
         notes.append(f"The curve is fitted to that sample too, and {len(some):,} rows are drawn.")
     else:
@@ -159,16 +154,17 @@ def build(inputs: Inputs) -> Scene:
         )
     if most < MAX_DEGREE and len(choice.degrees) > most:
         notes.append(f"With so many predictors, degrees stop at {most}. Use fewer to go higher.")
-    sheet = Sheet("refit", "Coefficients of the refit on all rows", ["", "Estimate", "SE"])
+    sheet = Sheet("refit", "Coefficients of the refit on all rows", ["Term", "Estimate", "SE"])
     return Scene(
         [fit, errors, criteria, *[sheet] * listed],
         [Slider("degree", "degree", choice.degrees, choice.cv.best, best, whole=True, play=True)],
         frames,
         layout=["curve errors criteria"],
         widths=(1.5, 1, 1),
-        readouts={"Training MSE": TRAINING, "CV MSE": OLS, "AIC": AIC, "BIC": BIC}
+        readouts=error_colors(OLS)
+        | {"AIC": AIC, "BIC": BIC}
         | {"AIC (log scale)": AIC, "BIC (log scale)": BIC, "CV MSE without log": UNLOGGED},
-        notes=notes,
+        notes=[*notes, _pointer(inputs)],
         tables=tables,
         recipes=lambda v: [model_recipe(inputs, model, "ols", degree=int(v["degree"]))],
     )

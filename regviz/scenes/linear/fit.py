@@ -96,7 +96,7 @@ def build(inputs: Inputs) -> Scene:
         gradient = gradient_at(line, (by_intercept, by_slope + origin * by_intercept))
         if origin:
             gradient += (
-                "\n\nHere the intercept is at $x = 0$, unlike the slider’s and the read-outs’."
+                "\n\nHere the intercept is at $x = 0$, unlike the slider's and the read-outs'."
             )
         return f"{normal_equations(points.x, points.y, loss)}\n\n{gradient}"
 
@@ -126,9 +126,9 @@ def build(inputs: Inputs) -> Scene:
         notes.append(f"{len(some)} of the {style} are drawn. The RSS counts every row.")
     if origin:
         notes.append(
-            f"The data lies far from 0, so the intercept slider sets the line’s height where "
-            f"“{points.x_axis.title}” is {origin:,.15g}. The best line’s height at 0 is "
-            f"{number(loss.intercept, 6)}."
+            f"The data lies far from 0, so the intercept slider sets the line's height where "
+            f"“{points.x_axis.title}” is {points.x_axis.reading(origin)}. The best line's "
+            f"height at 0 is {number(loss.intercept, 6)}."
         )
     return Scene(
         [chart, rss_map.bowl() if bowl else rss_map.contours()],
@@ -159,7 +159,7 @@ def _map(points: Scatter, loss: LineLoss, origin: float) -> RSSMap:
     slope = coefficient_slider("slope", "slope", loss.slope, 1.5 * abs(tilt), guess)
     intercept = coefficient_slider(
         "intercept",
-        f"intercept at {origin:,.15g}" if origin else "intercept",
+        f"intercept at {points.x_axis.reading(origin)}" if origin else "intercept",
         loss.intercept,
         1.5 * math.hypot(y_sd, tilt * loss.x_mean),
         loss.y_mean + 0.15 * y_sd - slope.default * loss.x_mean,

@@ -15,6 +15,7 @@ from regviz.panel.shapes import band, strokes, xy
 from regviz.panel.text import number
 from regviz.scenes.common.controls import curve_generator
 from regviz.scenes.common.scatter import Scatter
+from regviz.scenes.common.tables import fitted_table
 
 POINTS = curve_generator("linear", 16, 0.35)
 
@@ -53,16 +54,14 @@ def fit_tables(
 ) -> dict[str, pd.DataFrame]:
     """The coefficients, and each row's fit and diagnostics. Added points have rows below 0."""
     coefficients = fit.table(level, errors).assign(vif=fit.vif)
-    per_row = {
-        "row": rows,
-        "observed": fit.fitted + fit.residuals,
-        "fitted": fit.fitted,
-        "residual": fit.residuals,
-        "standardised_residual": fit.standardised_residuals,
+    per_row = fitted_table(rows, fit.fitted + fit.residuals, {"OLS": fit.fitted})
+    diagnostics = {
+        "residual": fit.residuals,  # more exact than the difference
+        "standardised residual": fit.standardised_residuals,
         "leverage": fit.leverage,
-        "cooks_distance": fit.cooks_distance,
+        "Cook's distance": fit.cooks_distance,
     }
     return {
         "Coefficients": coefficients.rename_axis("term").reset_index(),
-        "Fits and diagnostics": pd.DataFrame(per_row),
+        "Fitted rows": per_row.assign(**diagnostics),
     }

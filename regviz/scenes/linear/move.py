@@ -91,16 +91,23 @@ def _influence(points: Scatter, fit: OLSFit) -> Chart:
     some = points.drawn
     x, cook = points.x[some], fit.cooks_distance[some]
     top = 1.2 * max(1.0, np.nan_to_num(cook).max())
-    alarm = xy(points.x_axis.limits[0], 1, text="influential")
+    alarm = xy(points.x_axis.limits[0], 1, text="Influential")
     drawn = [
         marks.line(points.x_axis.level(1), VERMILION, width=1.2, dash="dot"),
         marks.label(alarm, VERMILION, side="top right", size=12),
         marks.line(segments(x, 0, x, cook), fade(DATA, 0.6), width=1.5),
         marks.dots(xy(x, cook, rows=points.rows[some]), size=7 if len(x) <= MOST_STICKS else 4),
     ]
-    y_axis = Axis("Cook’s distance", (-0.03 * top, top))
-    about = "Each point’s Cook’s distance against its place along the predictor."
-    return Chart("influence", "Each point’s say in the fit", points.x_axis, y_axis, drawn, about)
+    if (forced := some[fit.leverage[some] == 1]).size:  # no distance, but the most say of all
+        alone = xy(points.x[forced], [0.92 * top] * len(forced), text=["Leverage 1"] * len(forced))
+        side = "left" if points.x[forced[0]] > points.x_axis.at(0.5) else "right"
+        drawn += [
+            marks.line(segments(alone["x"], 0, alone["x"], alone["y"]), VERMILION, dash="dash"),
+            marks.label(alone, VERMILION, side=f"middle {side}", size=12, clear=5),
+        ]
+    y_axis = Axis("Cook's distance", (-0.03 * top, top))
+    about = "Each point's Cook's distance against its place along the predictor."
+    return Chart("influence", "Each point's say in the fit", points.x_axis, y_axis, drawn, about)
 
 
 def _most_say(points: Scatter, fit: OLSFit) -> str:
@@ -112,7 +119,7 @@ def _most_say(points: Scatter, fit: OLSFit) -> str:
     if forced[at]:
         return f"{name} alone sets the slope: its leverage is 1, so the line follows it anywhere."
     cook, leverage = number(fit.cooks_distance[at], 2), number(fit.leverage[at], 2)
-    return f"{name} has the most say: Cook’s distance {cook}, leverage {leverage}."
+    return f"{name} has the most say: Cook's distance {cook}, leverage {leverage}."
 
 
 VIEW = View(

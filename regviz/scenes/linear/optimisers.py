@@ -78,11 +78,13 @@ def build(inputs: Inputs) -> Scene:
         remembered = cache(runs)
         for iteration, step, *start in zip(*(at[s.key].tolist() for s in SLIDERS), strict=True):
             both = remembered(step, *start)
-            drawn: dict[str, Shape] = {"start": xy(*start, text="start")}
+            drawn: dict[str, Shape] = {"start": xy(*start, text="Start")}
             readouts = {}
             for name, run in both.items():
                 path = run.iterates[: int(iteration) + 1]
-                gaps = np.maximum(run.objective[: len(path)] - least, SOLVED)
+                whole = np.maximum(run.objective - least, SOLVED)
+                gaps = whole[: len(path)]
+                drawn[f"{name} ahead"] = xy(np.arange(len(whole)), whole)
                 drawn[name], drawn[f"{name} end"] = xy(*path.T), xy(*path[-1])
                 drawn[f"{name} gap"] = xy(np.arange(len(path)), gaps)
                 drawn[f"{name} now"] = xy(len(path) - 1, gaps[-1])
@@ -115,7 +117,7 @@ def build(inputs: Inputs) -> Scene:
 
 def _paths(objective: Objective) -> Chart:
     rings = ellipse(LEAST_SQUARES, objective.gram, (np.arange(1, 15) / 2) ** 2)
-    exact = xy(*objective.exact, text="exact answer")
+    exact = xy(*objective.exact, text="Exact answer")
     drawn = [
         marks.line(rings, fade(MUTED, 0.4), width=1),
         *_budget(objective),
@@ -150,7 +152,7 @@ def _budget(objective: Objective) -> list[Mark]:
             xy(*abs(exact).sum() * np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])),
             LASSO,
         )
-    centre = xy(*LEAST_SQUARES, text="least squares")
+    centre = xy(*LEAST_SQUARES, text="Least squares")
     return [
         marks.area(region, color, outline=1),
         marks.line(ellipse(LEAST_SQUARES, objective.gram, objective.rss(exact)), color, width=1.2),
@@ -161,13 +163,15 @@ def _budget(objective: Objective) -> list[Mark]:
 
 def _gaps() -> Chart:
     drawn = [
+        marks.line("coordinate ahead", fade(COORDINATE, 0.3), width=1.5, dash="dot"),
+        marks.line("gradient ahead", fade(GRADIENT, 0.3), width=1.5),
         marks.line("coordinate gap", COORDINATE, dash="dot", name="Coordinate descent"),
         marks.line("gradient gap", GRADIENT, width=2, name="Gradient descent"),
         marks.dots("coordinate now", COORDINATE, size=10, symbol="square"),
         marks.dots("gradient now", GRADIENT, size=11),
     ]
-    x, y = Axis("iteration", (-1, ITERATIONS + 2)), Axis("gap", (SOLVED / 4, 1e5), log=True)
-    about = "How far each method’s objective is above the minimum, at each iteration so far."
+    x, y = Axis("Iteration", (-1, ITERATIONS + 2)), Axis("Gap", (SOLVED / 4, 1e5), log=True)
+    about = "How far each method's objective is above the minimum, at each iteration."
     return Chart("gaps", "Gap to the minimum", x, y, drawn, about)
 
 
@@ -184,8 +188,7 @@ def _explain(run: Descent, step: float, limit: float, least: float) -> str:
         if len(gaps) <= ITERATIONS or gaps[-1] > 1.01 * gaps[-3]:
             return (
                 f"Diverging: with a step over {number(limit, 3)}, each leap across the valley "
-                "lands "
-                "higher on the far side than it began."
+                "lands higher on the far side than it began."
             )
         return "The step is too long: gradient descent bounces from wall to wall without settling."
     if run.diverges:

@@ -94,7 +94,7 @@ def build(inputs: Inputs) -> Scene:
         [
             Chart("plane", "Your plane: drag to turn it", first, second, solid, about, z=height),
             rss_map.contours(),
-            Sheet("slopes", "Least-squares slopes", ["", "Alone", "With the other"], slopes),
+            Sheet("slopes", "Least-squares slopes", ["Term", "Alone", "With the other"], slopes),
         ],
         [across, up],
         frames,

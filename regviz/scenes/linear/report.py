@@ -97,16 +97,8 @@ def build(inputs: Inputs) -> Scene:
         options = {"intercept": intercept, "hc3": errors == "HC3", "level": values["level"] / 100}
         return [model_recipe(inputs, model, "ols", **options)]
 
-    columns = [
-        "",
-        "Estimate",
-        "HC3 SE" if errors == "HC3" else "SE",
-        "t",
-        "p",
-        "Lower",
-        "Upper",
-        "VIF",
-    ]
+    se_name = "HC3 SE" if errors == "HC3" else "SE"
+    columns = ["Term", "Estimate", se_name, "t", "p", "Lower", "Upper", "VIF"]
     tiles: list[Chart | Sheet] = [
         Sheet("terms", f"Coefficients for {clipped(model.spec.target_name, 40)}", columns),
         effects.chart(model.spec.target_name, before),
@@ -115,8 +107,8 @@ def build(inputs: Inputs) -> Scene:
     if before:
         tiles.append(changes_sheet(fit, before, MOST_LISTED))
     notes = [
-        "In the diagnostics, point at a dot for its row number; click to exclude the row or bring "
-        "it back (or use “Transforms and rows”). Scroll down for all four.",
+        "Scroll down for the four diagnostics. Point at a dot for its row; click to exclude the "
+        "row or bring it back.",
         *model.notes,
         *fit.notes,
         *trouble,
@@ -195,7 +187,7 @@ def _scale_notes(fit: OLSFit, model: Model) -> list[str]:
         )
     if fit.loo_mse is not None:
         error = mean_squared_error(model.y, model.y - fit.loo_residuals, logged) ** 0.5
-        notes.append(f"Leave-one-out RMSE, in the target’s original units: {number(float(error))}.")
+        notes.append(f"Leave-one-out RMSE, in the target's original units: {number(float(error))}.")
     return notes
 
 

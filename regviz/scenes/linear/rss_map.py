@@ -1,6 +1,5 @@
 """The RSS over two coefficients, as contours or a bowl, with the sliders that roam over it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,25 +13,17 @@ from regviz.panel.axes import Axis
 from regviz.panel.colors import MUTED, OLS, YOURS, fade
 from regviz.panel.scene import Slider
 from regviz.panel.shapes import Shape, ellipse, grid, xy
-from regviz.panel.text import number
+from regviz.panel.stops import round_stops
+from regviz.panel.text import capitalised, number
 from regviz.panel.tiles import Chart
 
 RINGS = np.arange(1, 16) / 5
 
 
-def round_step(least: float) -> tuple[int, int]:
-    """The digit (1, 2 or 5) and power of ten of the first round number from ``least`` up."""
-    power = math.floor(math.log10(least))
-    return next((d, p) for p in (power, power + 1) for d in (1, 2, 5) if d * 10.0**p >= least)
-
-
 def coefficient_slider(key: str, label: str, best: float, reach: float, guess: float) -> Slider:
     """Round stops up to ``reach`` either side of ``best``, opening at the one nearest ``guess``."""
     reach = max(reach, 1e-12 * abs(best))  # any closer, and neighbouring stops are one number
-    digit, power = round_step(reach / 85)
-    step = digit * 10.0**power
-    counts = range(math.floor((best - reach) / step), math.ceil((best + reach) / step) + 1)
-    stops = np.array([float(f"{count * digit}e{power}") for count in counts])
+    stops = round_stops(best - reach, best + reach, most=170)
     opening = best if guess == best else stops[abs(stops - guess).argmin()]
     return Slider(key, label, stops, opening, jumps={"Best": best})
 
@@ -54,7 +45,7 @@ class RSSMap:
             marks.line(self._rings(self._scale * RINGS**2), fade(MUTED, 0.5), width=1),
             marks.line("level", YOURS, width=1.4, dash="dash"),
             marks.dots(centre, OLS, size=9, symbol="x-thin", name="Least squares"),
-            marks.label(centre | {"text": ["best"]}, OLS, side="bottom center", clear=7),
+            marks.label(centre | {"text": ["Best"]}, OLS, side="bottom center", clear=7),
             marks.dots("you", YOURS, size=15, name=self.subject.capitalize(), drags=handle),
             marks.label("you", YOURS, side="top center", clear=9),
         ]
@@ -82,16 +73,18 @@ class RSSMap:
     def at(self, across: float, up: float) -> dict[str, Shape]:
         """The point, and the contour that it stands on."""
         excess = self.rss(across, up) - self.rss(*self.best)
-        return {"you": xy(across, up, text=self.subject), "level": self._rings(excess)}
+        return {"you": xy(across, up, text=self.subject.capitalize()), "level": self._rings(excess)}
 
     def in_bowl(self, across: float, up: float) -> dict[str, Shape]:
         height = float(self.rss(across, up))
         drop = xy([across, across], [up, up], [0, height])
-        return {"you": xy(across, up, height, text=self.subject), "drop": drop}
+        return {"you": xy(across, up, height, text=self.subject.capitalize()), "drop": drop}
 
     @property
     def _axes(self) -> tuple[Axis, Axis]:
-        across, up = (Axis.around(s.label, s.stops, pad=0.03) for s in (self.across, self.up))
+        across, up = (
+            Axis.around(capitalised(s.label), s.stops, pad=0.03) for s in (self.across, self.up)
+        )
         return across, up
 
     @cached_property
@@ -124,9 +117,9 @@ def verdict(yours: float, least: float, subject: str) -> str:
     if yours <= least:
         return f"That is least squares: no {subject} has a smaller RSS, and the gradient is zero."
     if yours >= 2 * least > 0:
-        return f"Your {subject}’s RSS is {number(yours / least, 3)} times the least possible."
+        return f"Your {subject}'s RSS is {number(yours / least, 3)} times the least possible."
     if yours < 1.0001 * least:
-        return f"Your {subject}’s RSS is within 0.01% of the least."
+        return f"Your {subject}'s RSS is within 0.01% of the least."
     if least:
-        return f"Your {subject}’s RSS is {number(100 * (yours / least - 1), 2)}% above the least."
+        return f"Your {subject}'s RSS is {number(100 * (yours / least - 1), 2)}% above the least."
     return f"One {subject} passes through every point, with an RSS of 0. Can you find it?"

@@ -88,7 +88,7 @@ def build(inputs: Inputs) -> Scene:
 
     return Scene(
         lesson.charts(),
-        [Slider("n", "N", SIZES, lesson.opening_size, whole=True, play=True), *lesson.sliders],
+        [Slider("n", "rows N", SIZES, lesson.opening_size, whole=True, play=True), *lesson.sliders],
         frames,
         layout=lesson.layout,
         readouts=lesson.colors,

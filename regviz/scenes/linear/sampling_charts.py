@@ -17,6 +17,7 @@ from regviz.panel.scene import Frame, Slider, Values
 from regviz.panel.shapes import Shape, segments, strokes, xy
 from regviz.panel.text import number, percent
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.lines import truth_line
 
 MOST_LINES, MOST_INTERVALS, BINS = 60, 40, 36
 ENDS = np.array(X_RANGE)
@@ -49,10 +50,10 @@ class Lesson:
     @cached_property
     def slope_axis(self) -> Axis:
         reach = 4.5 * self.population.sigma
-        return Axis("slope", (TRUE_SLOPE - reach, TRUE_SLOPE + reach))
+        return Axis("Slope", (TRUE_SLOPE - reach, TRUE_SLOPE + reach))
 
     def true_line(self, name: str) -> Mark:
-        return marks.line(xy(ENDS, self.population.mean(ENDS)), TRUTH, dash="dash", name=name)
+        return truth_line(xy(ENDS, self.population.mean(ENDS)), name)
 
 
 class Estimates(Lesson):
@@ -63,7 +64,7 @@ class Estimates(Lesson):
         samples, variance = len(self.sweep[0].slopes), self.population.sigma**2
         fan = [
             marks.line("fan", fade(OLS, 0.3), width=1, name="Fitted lines"),
-            self.true_line("True line"),
+            self.true_line("Truth"),
             marks.dots("sample", DATA, size=8, name="One sample"),
         ]
         slopes = [
@@ -74,7 +75,7 @@ class Estimates(Lesson):
         variances = [
             marks.area("variances", GREEN, opacity=0.35, outline=1),
             marks.line(SHARE.upright(variance), TRUTH, width=1.8, dash="dash"),
-            marks.label(xy(variance, 1.2, text="true σ²"), TRUTH, size=12, clear=5),
+            marks.label(xy(variance, 1.2, text="True σ²"), TRUTH, size=12, clear=5),
             marks.dots("mean", GREEN, size=11, symbol="diamond"),
             marks.label("mean", GREEN, side="middle left", size=12, clear=8),
         ]
@@ -90,7 +91,7 @@ class Estimates(Lesson):
             ),
             Chart(
                 "slopes",
-                "Every sample’s slope",
+                "Every sample's slope",
                 self.slope_axis,
                 SHARE,
                 slopes,
@@ -98,7 +99,7 @@ class Estimates(Lesson):
             ),
             Chart(
                 "variances",
-                "Every sample’s estimate of σ²",
+                "Every sample's estimate of σ²",
                 Axis("RSS ÷ (N − 2)", (0, 3.5 * variance)),
                 SHARE,
                 variances,
@@ -122,9 +123,9 @@ class Estimates(Lesson):
             "sample": xy(fits.x, fits.first_y),
             "slopes": _steps(edges, shrink * heights),
             "bell": xy(curve, shrink * fits.slope_density(curve) / peak),
-            "bell name": xy(TRUE_SLOPE + fits.formula_sd, 0.85, text="from σ²(XᵀX)⁻¹"),
+            "bell name": xy(TRUE_SLOPE + fits.formula_sd, 0.85, text="From σ²(XᵀX)⁻¹"),
             "variances": _steps(bounds, tally / tally.max()),
-            "mean": xy(mean, 1.2, text="mean"),
+            "mean": xy(mean, 1.2, text="Mean"),
         }
         readouts = {
             "True slope": number(TRUE_SLOPE),
@@ -140,7 +141,7 @@ class Estimates(Lesson):
         if self.population.noise == "unequal":
             excess = percent(fits.true_sd / fits.formula_sd - 1)
             message = (
-                f"The slope is still unbiased, but its true SD is {excess} above the formula’s."
+                f"The slope is still unbiased, but its true SD is {excess} above the formula's."
             )
         return Frame(drawn, readouts, message=message)
 
@@ -150,14 +151,14 @@ class Intervals(Lesson):
 
     def charts(self) -> list[Chart]:
         count = min(len(self.sweep[0].slopes), MOST_INTERVALS)
-        samples = Axis("sample", (0, count + 1))
+        samples = Axis("Sample", (0, count + 1))
         ladder = [
             marks.line("t", T, width=1.5, name="t interval"),
             marks.line("z", fade(Z, 0.75), width=5, name="z interval"),
-            marks.line(samples.level(TRUE_SLOPE), TRUTH, width=1.6, dash="dash"),
+            truth_line(samples.level(TRUE_SLOPE)),
             marks.dots("misses", TRUTH, size=8, symbol="x-thin", name="z misses"),
         ]
-        sizes = Axis.around("N", n := [fits.n for fits in self.sweep], log=True, pad=0.03)
+        sizes = Axis.around("Rows N", n := [fits.n for fits in self.sweep], log=True, pad=0.03)
         z, t = ([100 * fits.coverage(kind) for fits in self.sweep] for kind in ("z", "t"))
         theory = [100 * fits.normal_theory_coverage("z") for fits in self.sweep]
         coverage = [
@@ -174,16 +175,16 @@ class Intervals(Lesson):
                 "intervals",
                 f"95% intervals for the slope, from {count} of the samples",
                 samples,
-                Axis("slope", (TRUE_SLOPE - reach, TRUE_SLOPE + reach)),
+                Axis("Slope", (TRUE_SLOPE - reach, TRUE_SLOPE + reach)),
                 ladder,
-                "Each sample’s z interval inside its t interval, against the true slope.",
+                "Each sample's z interval inside its t interval, against the true slope.",
                 legend=True,
             ),
             Chart(
                 "coverage",
                 "How often they hold the true slope",
                 sizes,
-                Axis.around("coverage, %", z, t, theory, 100, pad=0.03),
+                Axis.around("Coverage, %", z, t, theory, 100, pad=0.03),
                 coverage,
                 "The coverage of z and t intervals against the sample size.",
                 legend=True,
@@ -216,7 +217,7 @@ class Intervals(Lesson):
 class Conditional(Lesson):
     opening_size = 40
     sliders = (Slider("at", "x", np.arange(101) / 100, 0.4),)
-    colors: ClassVar = {"E(Y | X = x)": TRUTH, "This sample’s fit": OLS, "SD of Y at x": YOURS}
+    colors: ClassVar = {"E(Y | X = x)": TRUTH, "This sample's fit": OLS, "SD of Y at x": YOURS}
 
     def charts(self) -> list[Chart]:
         drawn = [
@@ -244,11 +245,11 @@ class Conditional(Lesson):
             "fit": xy(ENDS, intercept + slope * ENDS),
             "density": xy([x, *(x + width[:-1]), x, x], [y[0], *y, y[-1], y[0]]),
             "balance": xy([x, x + width[-1]], [mean, mean]),
-            "mean": xy(x, mean, text="mean"),
+            "mean": xy(x, mean, text="Mean"),
         }
         readouts = {
             "E(Y | X = x)": number(mean),
-            "This sample’s fit": number(intercept + slope * x),
+            "This sample's fit": number(intercept + slope * x),
             "SD of Y at x": number(sd, 3),
         }
         return Frame(drawn, readouts, message=MEANINGS[population.noise])
@@ -256,7 +257,7 @@ class Conditional(Lesson):
 
 MEANINGS = {
     "normal": "At each x, Y has a whole distribution. The regression function is its mean.",
-    "skewed": "The mean is the density’s balance point, not its peak: most points fall below it.",
+    "skewed": "The mean is the density's balance point, not its peak: most points fall below it.",
     "unequal": "The density widens as x grows, but its mean stays on the same straight line.",
 }
 

@@ -26,9 +26,9 @@ class Style:
 
 STYLES = {
     "RANSAC": Style(RANSAC, "solid", 3.5),
-    "Least squares": Style(OLS, "dash", 2.5),
-    "Huber": Style(GREEN, "dashdot", 2),
-    "Theil–Sen": Style(INDIGO, "dot", 2),
+    "Least squares": Style(OLS, "dot", 2.5),
+    "Huber": Style(GREEN, "solid", 1.5),
+    "Theil–Sen": Style(INDIGO, "dashdot", 2),
 }
 KINDS: dict[str, OutlierKind] = {
     "scattered": "scattered",
@@ -39,7 +39,9 @@ KINDS: dict[str, OutlierKind] = {
 
 PREDICTOR = one_or_all(all_first=True)
 KIND = Choice("kind", "Outliers", "scattered", {k: v.capitalize() for k, v in KINDS.items()})
-RIVALS = Switch("rivals", "Huber and Theil–Sen", False, help="scikit-learn's two robust fits.")
+RIVALS = Switch(
+    "rivals", "Huber and Theil–Sen", False, help="scikit-learn's two robust fits.", on_stage=True
+)
 SAMPLE_SIZE: Number[int | None] = Number(
     "sample",
     "Sample s",

@@ -13,6 +13,7 @@ from regviz.panel.colors import DATA, RANSAC
 from regviz.panel.marks import Mark
 from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import Shape, apart, xy
+from regviz.panel.stops import log_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart, Sheet
 from regviz.scenes.common.controls import SEED
@@ -161,8 +162,7 @@ def _rivals(inputs: Inputs, cloud: Cloud) -> dict[str, RivalFit]:
 
 def _threshold_stops(default: float, spread: float, count: int) -> Floats:
     """From too narrow for any consensus to wide enough for every row, to two digits."""
-    stops = np.geomspace(default / 50, max(20 * default, spread), count)
-    return np.unique([float(f"{stop:.2g}") for stop in stops])
+    return log_stops(default / 50, max(20 * default, spread), count, digits=2)
 
 
 def _points_and_band(picture: Picture, cloud: Cloud, fit: RansacFit) -> dict[str, Shape]:
@@ -177,7 +177,7 @@ def _labelled_lines(picture: Picture, fits: dict[str, LinearFit]) -> dict[str, S
     places, wanted = zip(
         *(picture.last_seen(fit.coef.to_numpy()) for fit in fits.values()), strict=True
     )
-    heights = apart(wanted, picture.y.limits, 20)
+    heights = apart(wanted, picture.y.limits, 12)
     margin = picture.x.limits[1] - picture.ends[1]  # set flush right, so a phone never clips them
     shapes: dict[str, Shape] = {}
     for (name, fit), place, height in zip(fits.items(), places, heights, strict=True):

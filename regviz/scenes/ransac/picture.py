@@ -14,8 +14,11 @@ from regviz.panel.axes import Axis
 from regviz.panel.colors import TRUTH
 from regviz.panel.marks import Mark
 from regviz.panel.shapes import Shape, band, xy
+from regviz.scenes.common.lines import truth_line
 from regviz.scenes.common.scatter import sample_notes, term_axis
 from regviz.scenes.ransac.cloud import Cloud, Source
+
+AT_THE_EDGE = "A residual too large for the chart is drawn at its edge."
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,15 @@ class Picture:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.source.notes, *sample_notes(len(self.drawn), len(self.source.at(0).y))]
+        notes = [*self.source.notes, *sample_notes(len(self.drawn), len(self.source.at(0).y))]
+        return notes if self.source.single else [*notes, AT_THE_EDGE]
 
     def places(self, cloud: Cloud, fit: RansacFit, trial: int) -> tuple[Floats, Floats]:
         """Where every row of the cloud stands while this trial's plane is shown."""
         if self.source.single:
             return cloud.X.x[:, 0], cloud.y
-        return cloud.rows.astype(float), cloud.from_trial(fit, trial)
+        residuals = cloud.from_trial(fit, trial)
+        return cloud.rows.astype(float), residuals.clip(self.y.at(0.02), self.y.at(0.98))
 
     def heights(self, coef: Floats, x: Floats) -> Floats:
         """A plane's height at ``x``. Among residuals, the plane on show is the zero line."""
@@ -63,21 +68,20 @@ class Picture:
             return []
         tag = xy(ends[0], truth(ends[0]), text="Truth")
         return [
-            marks.line(xy(ends, truth(ends)), TRUTH, width=1.2, dash="dot", name="Truth"),
-            marks.label(tag, TRUTH, side="top right", size=12, clear=6),
+            truth_line(xy(ends, truth(ends))),
+            marks.label(tag, TRUTH, side="bottom right", size=12, clear=4),
         ]
 
 
 def picture_of(source: Source, percents: tuple[float, ...], reference: LinearFit) -> Picture:
-    """Axes that hold the clouds at all these ``percents``, or their residuals from a fit."""
+    """Axes that hold the clouds at all these ``percents``, or the first one's residuals."""
     drawn, clouds = source.drawn(), [source.at(percent) for percent in percents]
     target = source.model.spec.target_name
     if source.single:
         x = term_axis(source.inputs, source.model, 0, *(c.X.x[drawn, 0] for c in clouds))
         y = Axis.around(target, *(c.y[drawn] for c in clouds))
         return Picture(source, drawn, x, y, x.limits)
-    residuals = [(c.y - reference.predict(c.X))[drawn] for c in clouds]
-    room = 3 * abs(residuals[0]).max()
-    y = Axis.around(f"Residual of {target}", *residuals, [-room, room])
+    room = 1.5 * abs(clouds[0].y - reference.predict(clouds[0].X))[drawn].max()
+    y = Axis.around(f"Residual of {target}", [-room, room])
     x = Axis.around("Row", clouds[0].rows, pad=0.03)
     return Picture(source, drawn, x, y, x.limits)

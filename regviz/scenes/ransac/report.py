@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from regviz.data.design import INTERCEPT
 from regviz.errors import counted
 from regviz.methods.ransac import LinearFit, RansacFit, success_chance
 from regviz.panel.text import number, percent
 from regviz.panel.tiles import Rows
+from regviz.scenes.common.tables import fitted_table
 from regviz.scenes.ransac.cloud import Cloud, Source
 
 MOST_LISTED = 40
@@ -58,13 +58,7 @@ def flagged_sheet(cloud: Cloud, fit: RansacFit) -> Rows:
 
 def coefficient_sheet(fits: Mapping[str, LinearFit]) -> Rows:
     columns = [dict(zip(fit.coef.index, fit.coef.tolist(), strict=True)) for fit in fits.values()]
-    return [
-        [
-            "Intercept" if term == INTERCEPT else term,
-            *(number(c.get(term, np.nan), 3) for c in columns),
-        ]
-        for term in columns[0]
-    ]
+    return [[term, *(number(c.get(term, np.nan), 3) for c in columns)] for term in columns[0]]
 
 
 def run_tables(
@@ -74,17 +68,13 @@ def run_tables(
     whole = source.with_unfitted(cloud)
     fitted, from_winner = fit.predict(whole.X), whole.from_trial(fit, fit.trials.best[-1])
     flagged = np.append(~fit.inliers, abs(from_winner[len(cloud.y) :]) > fit.threshold)
-    rows = pd.DataFrame(
-        {
-            "row": whole.rows,
-            "observed": whole.y,
-            "fitted": fitted,
-            "residual": whole.y - fitted,
-            "residual from the winning sample": from_winner,
-            "flagged": flagged,
-            "planted outlier": whole.planted,
-        }
-    ).sort_values("row", ignore_index=True)
+    judged = {
+        "residual from the winning sample": from_winner,
+        "flagged": flagged,
+        "planted outlier": whole.planted,
+    }
+    rows = fitted_table(whole.rows, whole.y, {"RANSAC": fitted}).assign(**judged)
+    rows = rows.sort_values("row", ignore_index=True)
     coefficients = pd.DataFrame({name: f.coef for name, f in {"RANSAC": fit, **others}.items()})
     return {
         "Flagged rows": rows[rows["flagged"]].drop(columns="flagged"),

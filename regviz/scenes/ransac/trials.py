@@ -17,6 +17,7 @@ from regviz.panel.text import number, percent
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.controls import SEED
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.settings import Choice
 from regviz.scenes.ransac.cloud import Source, source_of
@@ -89,19 +90,30 @@ def build(inputs: Inputs) -> Scene:
                 "Trials needed N": number(n, 1),
                 "Simulated success": percent(rates.simulated[i, int(n) - 1], 1) if reached else "–",
             } | {f"{name} error": number(curve[i], 3) for name, curve in curves.items()}
-            clean = number(100 * (1 - i / 100) ** size, 2)
+            clean = (1 - i / 100) ** size
+            often = (
+                f"{percent(clean)} of the time"
+                if clean > 0.05
+                else f"once in {number(1 / clean, 2)} draws"
+            )
             message = (
-                f"A sample of {size} is clean {clean}% of the time, so a "
-                f"{100 * confidence:g}% chance of drawing one takes N = {number(n, 1)}."
+                f"A sample of {size} is clean {often}, so a {100 * confidence:g}% chance of "
+                f"drawing one takes N = {number(n, 1)}."
             )
             yield Frame(shapes, readouts, message=message)
 
     def tables(_: Values) -> dict[str, pd.DataFrame]:
         return {"Trials needed": _needed_table(rates, needed), "Errors": errors.reset_index()}
 
+    # With large samples, half the rows being outliers would put N far off the chart.
+    opening = min(50, int(PERCENTS[needed <= SIMULATED_TRIALS].max()))
     return Scene(
         [_chance_chart(size, confidence), error_chart],
-        [Slider("outliers", "outlier fraction", PERCENTS, 50, unit="%", whole=True, play=True)],
+        [
+            Slider(
+                "outliers", "outlier fraction", PERCENTS, opening, unit="%", whole=True, play=True
+            )
+        ],
         frames,
         readouts={f"{name} error": STYLES[name].color for name in curves}
         | {"Trials needed N": RANSAC, "Simulated success": INK},
@@ -157,8 +169,8 @@ def _error_chart(source: Source, errors: pd.DataFrame) -> Chart:
     x = Axis("Outlier fraction", (-2, 122), ticks={q: f"{q}%" for q in range(0, 91, 15)})
     reference = "the truth" if source.inputs.data.truth else "the clean fit"
     y = Axis.around(f"Distance from {reference}", [0], errors, pad=0.05)
-    drawn: list[Mark] = [marks.line("marker", MUTED, width=1.5)]
-    for name, height in zip(errors, apart(errors.iloc[-1], y.limits, 18), strict=True):
+    drawn: list[Mark] = [marker_line("marker", RANSAC)]
+    for name, height in zip(errors, apart(errors.iloc[-1], y.limits, 14), strict=True):
         style = STYLES[str(name)]
         drawn += [
             marks.line(xy(100 * errors.index, errors[name]), **vars(style), name=str(name)),

@@ -7,14 +7,15 @@ import pandas as pd
 
 from regviz.arrays import Floats
 from regviz.experiments.shrinkage import ErrorCurves, bias_variance
-from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import BIAS, INK, MUTED, VARIANCE
+from regviz.panel.colors import BIAS, VARIANCE
 from regviz.panel.scene import Frame, Scene, Slider, Sweep
-from regviz.panel.shapes import xy
+from regviz.panel.shapes import Shape
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
+from regviz.scenes.common.bias_variance import trade_off_marks, trade_off_shapes
 from regviz.scenes.common.controls import SEED, noise_setting
+from regviz.scenes.common.cv_chart import ERROR_TITLE
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import View
 from regviz.scenes.common.settings import Choice, Number
@@ -25,6 +26,7 @@ TRUTH = Choice(
     "True coefficients",
     "sparse",
     {"sparse": "Sparse: 2 matter", "dense": "Dense: all do"},
+    on_stage=True,
 )
 ROWS = Number("rows", "Rows", 50, 5, 500)
 PREDICTORS = Number("predictors", "Predictors", 20, 2, 50)
@@ -66,7 +68,7 @@ def build(inputs: Inputs) -> Scene:
     x = Axis.around("λ", stops, pad=0.02, log=True)
     flat = max(curves.test_mse[-1] for curves in methods.values())
     worst = max(curves.test_mse.max() for curves in methods.values())
-    y = Axis("Mean squared error", (0, 1.12 * min(worst, 3 * flat)))
+    y = Axis(ERROR_TITLE, (0, 1.12 * min(worst, 3 * flat)))
     lowest = {name: curves.test_mse.min() for name, curves in methods.items()}
     winner = min(lowest, key=lowest.__getitem__)
     verdict = (
@@ -77,48 +79,27 @@ def build(inputs: Inputs) -> Scene:
     def frames(at: Sweep) -> Iterator[Frame]:
         parts = {name: _parts(curves, at["lambda"]) for name, curves in methods.items()}
         for i, lam in enumerate(at["lambda"]):
-            shapes, readouts = {"marker": y.upright(lam)}, {}
+            shapes: dict[str, Shape] = {}
+            readouts = {}
             for name, values in parts.items():
-                shapes[name] = xy(lam, values[2, i])
-                shapes[f"{name} parts"] = xy([lam, lam], values[:2, i])
+                shapes |= trade_off_shapes(name, y, lam, values[:, i])
                 for part, value in zip(PARTS, values[:, i], strict=True):
-                    readouts[f"{name.capitalize()} {part}"] = f"{value:,.2f}"
+                    readouts[f"{name.capitalize()} {part}"] = number(value, 3)
             yield Frame(shapes, readouts, message=verdict)
 
     def chart(name: str) -> Chart:
         curves, color = methods[name], COLORS[name]
         lambdas = np.union1d(stops[[0, -1]], curves.lambdas)
-        bias, variance, test = _parts(curves, lambdas)
-        left, right = x.at(0.03), x.at(0.98)
-        variance_tag = xy(left, min(_parts(curves, stops[:1])[1, 0], y.at(0.8)), text="Variance")
-        best = xy(curves.best, lowest[name], text=f"best {number(lowest[name], 3)}")
-        drawn = [
-            marks.line(x.level(result.irreducible), MUTED, width=1, dash="dot"),
-            marks.label(
-                xy(x.at(0.3), result.irreducible, text="Noise σ²"),
-                MUTED,
-                side="bottom center",
-                size=12,
-            ),
-            marks.line(xy(lambdas, bias), BIAS, dash="dash", name="Bias²"),
-            marks.label(xy(right, bias[-1], text="Bias²"), BIAS, side="top left"),
-            marks.line(xy(lambdas, variance), VARIANCE, dash="dashdot", name="Variance"),
-            marks.label(variance_tag, VARIANCE, side="bottom right"),
-            marks.line(xy(lambdas, test), color, width=3.5, name="Test MSE"),
-            marks.label(xy(right, test[-1], text="Test MSE"), color, side="top left"),
-            marks.line("marker", color, width=1.5),
-            marks.dots(f"{name} parts", MUTED, size=8),
-            marks.dots(name, color, size=12, drags=("lambda", None)),
-            marks.dots(best, INK, size=10, symbol="diamond-open"),
-            marks.label(best, side="bottom left", size=12, clear=6),
-        ]
+        lambdas = lambdas[lambdas >= stops[0]]
+        parts = _parts(curves, lambdas)
+        drawn = trade_off_marks(name, lambdas, parts, result.irreducible, color, y, "lambda")
         about = (
             "Variance falls and squared bias rises with λ. Test error is lowest at λ = "
             f"{number(curves.best, 3)}."
         )
-        return Chart(name, name.capitalize(), x, y, drawn, about)
+        return Chart(name, f"{name.capitalize()}: test error and its parts", x, y, drawn, about)
 
-    table = pd.concat([pd.DataFrame(vars(c)).assign(method=name) for name, c in methods.items()])
+    table = pd.concat([_table(curves).assign(method=name) for name, curves in methods.items()])
     jumps = {f"Best for {name}": curves.best for name, curves in methods.items()}
     return Scene(
         [chart(name) for name in methods],
@@ -131,6 +112,11 @@ def build(inputs: Inputs) -> Scene:
         },
         tables=lambda _: {"Error curves": table},
     )
+
+
+def _table(curves: ErrorCurves) -> pd.DataFrame:
+    parts = {"squared bias": curves.bias_squared, "variance": curves.variance}
+    return pd.DataFrame({"lambda": curves.lambdas, **parts, "test MSE": curves.test_mse})
 
 
 def _parts(curves: ErrorCurves, lambdas: Floats) -> Floats:

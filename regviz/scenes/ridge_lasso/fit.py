@@ -12,21 +12,29 @@ from regviz.methods.ols import ols
 from regviz.methods.shrinkage import shrinkage_problem
 from regviz.panel import marks
 from regviz.panel.axes import Axis
-from regviz.panel.colors import OLS
 from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
 from regviz.panel.shapes import xy
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.controls import FOLDS, SEED, X1, curve_generator, folds_of
-from regviz.scenes.common.cv_chart import cv_axis, cv_jumps, cv_marks
+from regviz.scenes.common.cv_chart import (
+    ERROR_TITLE,
+    cv_axis,
+    cv_jumps,
+    error_colors,
+    error_marks,
+    error_readouts,
+    error_shapes,
+)
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import least_squares_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import scatter_of
 from regviz.scenes.common.settings import Choice, Number
+from regviz.scenes.common.tables import cv_table, fitted_table
 from regviz.scenes.ridge_lasso.shared import (
     COLORS,
     coefficient_table,
-    fitted_table,
     lambda_stops,
     require_varying,
     score_lookup,
@@ -73,40 +81,25 @@ def build(inputs: Inputs) -> Scene:
     grid_powers = powers(grid)
     unpenalised = ols(points.x, points.y, degree=degree).predict(grid)
     x = Axis.around("λ", stops, pad=0.03, log=True)
-    error = cv_axis("Mean squared error", curve)
     training = path.at(stops).training_mse
-    error = Axis.around(
-        error.title,
-        error.limits,
-        np.maximum(training, curve.score.min() / 30),
-        pad=0,
-        log=error.log,
-    )
+    error = cv_axis(ERROR_TITLE, curve, training=training)
 
     def frames(at: Sweep) -> Iterator[Frame]:
         fits, held_out = path.at(at["lambda"]), scores(at["lambda"])
         for i, fitted in enumerate(fits.predict(grid_powers).T):
-            lam = fits.lambdas[i]
-            shapes = {
-                "fit": xy(grid, fitted),
-                "marker": error.upright(lam),
-                "error": xy(lam, held_out[i]),
+            errors = fits.training_mse[i], held_out[i]
+            shapes = {"fit": xy(grid, fitted)} | error_shapes(error, fits.lambdas[i], *errors)
+            sizes = {
+                "Effective df": f"{fits.df[i]:.1f} of {degree}",
+                "Largest |β|": number(abs(fits.beta[i]).max(), 3),
             }
-            yield Frame(
-                shapes,
-                {
-                    "Effective df": f"{fits.df[i]:.1f} of {degree}",
-                    "Largest |β|": number(abs(fits.beta[i]).max(), 3),
-                    "Training MSE": number(fits.training_mse[i], 3),
-                    "CV MSE": number(held_out[i], 3),
-                },
-            )
+            yield Frame(shapes, error_readouts(*errors) | sizes)
 
     def tables(values: Values) -> dict[str, pd.DataFrame]:
         fit = path.at(values["lambda"])
         return {
             "Coefficients": coefficient_table({method: fit}),
-            "CV curve": curve.to_frame().rename_axis("lambda").reset_index(),
+            "CV curve": cv_table("lambda", curve, training),
             "Fitted rows": fitted_table(
                 points.rows, points.y, {method: fit.predict(powers(points.x))[:, 0]}
             ),
@@ -119,15 +112,9 @@ def build(inputs: Inputs) -> Scene:
 
     fit_marks = [
         *points.truth_line(),
-        marks.line(xy(grid, unpenalised), OLS, width=1.6, dash="dot", name="Least squares"),
+        least_squares_line(xy(grid, unpenalised)),
+        marks.line("fit", color, width=3, name=method.capitalize()),
         points.dots(movable=True),
-        marks.line("fit", color, width=3.5, name=method.capitalize()),
-    ]
-    error_marks = [
-        marks.line(xy(stops, training), color, width=1.6, dash="dash", name="Training error"),
-        *cv_marks(curve, color),
-        marks.line("marker", color, width=1.5),
-        marks.dots("error", color, size=11, drags=("lambda", None)),
     ]
     return Scene(
         [
@@ -142,10 +129,10 @@ def build(inputs: Inputs) -> Scene:
             ),
             Chart(
                 "cv",
-                "Error against λ",
+                "Training and CV error",
                 x,
                 error,
-                error_marks,
+                error_marks(curve, training, color, error, "lambda"),
                 f"Training error rises with λ. CV error is lowest at λ = {number(curve.best)}.",
                 legend=True,
             ),
@@ -153,7 +140,7 @@ def build(inputs: Inputs) -> Scene:
         [Slider("lambda", "λ", stops, curve.best, cv_jumps(curve), play=True)],
         frames,
         widths=(3, 2),
-        readouts=dict.fromkeys(("Effective df", "Largest |β|", "Training MSE", "CV MSE"), color),
+        readouts=error_colors(color) | {"Effective df": color, "Largest |β|": color},
         notes=[*points.notes, *curve.notes],
         tables=tables,
         recipes=recipes,

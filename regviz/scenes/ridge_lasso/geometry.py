@@ -70,7 +70,7 @@ class Landscape:
         fits = {name: path.at(path.lambda_at(places)) for name, path in self.paths.items()}
         still = {
             "rings": ellipse(self.centre, self.gram, RINGS * self.excess(np.zeros((1, 2)))),
-            "centre": xy(*self.centre, text="least squares"),
+            "centre": xy(*self.centre, text="Least squares"),
             **{f"{name} trail": xy(*fit.beta[count:].T) for name, fit in fits.items()},
         }
         touching = {
@@ -84,7 +84,7 @@ class Landscape:
                 radius = np.hypot(*beta) if name == "ridge" else abs(beta).sum()
                 shapes[f"{name} region"] = xy(*radius * UNIT_REGIONS[name])
                 shapes[f"{name} touch"] = touching[name][i]
-                shapes[name] = xy(*beta, text=name)
+                shapes[name] = xy(*beta, text=title)
                 readouts[f"{title} λ"] = number(fit.lambdas[i])
                 readouts[f"{title} budget s"] = number(fit.budget[i])
                 readouts[f"{title} β₁, β₂"] = ", ".join(number(value, 3) for value in beta)
@@ -100,9 +100,9 @@ def build(inputs: Inputs) -> Scene:
     model = inputs.model(inputs[X1], inputs[X2])
     require_varying(model.y, model.spec.target)
     generated = inputs.data.generated
-    sliders = [Slider("shrinkage", "Shrinkage by λ", SHRINKAGE_STOPS, 0.35, play=True)]
+    sliders = [Slider("shrinkage", "shrinkage by λ", SHRINKAGE_STOPS, 0.35, play=True)]
     if generated:
-        sliders.append(Slider("correlation", "Correlation", CORRELATIONS, 0.5))
+        sliders.append(Slider("correlation", "correlation", CORRELATIONS, 0.5))
     fixed = None if generated else Landscape(model.X.x, model.y)
 
     def landscape_at(correlation: float) -> Landscape:
@@ -169,14 +169,14 @@ def build(inputs: Inputs) -> Scene:
 
 
 def _chart(name: str, title: str, x: Axis, y: Axis) -> Chart:
-    color = COLORS[name]
+    color, inwards = COLORS[name], "left" if x.at(0.5) > 0 else "right"
     drawn = [
         marks.line("rings", fade(OLS, 0.3), width=1),
         marks.area(f"{name} region", color, opacity=0.2, outline=2),
         marks.line(f"{name} touch", OLS, width=2),
         marks.line(f"{name} trail", color, width=2, dash="dot", name="Path as λ changes"),
         marks.dots("centre", OLS, size=10, symbol="diamond"),
-        marks.label("centre", OLS, side="top center", clear=7),
+        marks.label("centre", OLS, side=f"middle {inwards}", clear=8),
         marks.dots(name, color, size=14),
         marks.label(name, color, side="middle right", clear=9),
     ]

@@ -22,14 +22,15 @@ from regviz.panel.tiles import Chart, Sheet
 from regviz.scenes.common.controls import FOLDS, SEED, folds_of, linear_generator
 from regviz.scenes.common.cv_chart import cv_axis, cv_marks
 from regviz.scenes.common.inputs import Inputs
+from regviz.scenes.common.lines import marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import model_recipe
 from regviz.scenes.common.settings import Choice
+from regviz.scenes.common.tables import cv_table, fitted_table
 from regviz.scenes.ridge_lasso.shared import (
     COLORS,
     SHRINKAGE_STOPS,
     coefficient_table,
-    fitted_table,
     lambda_stops,
     require_varying,
     score_lookup,
@@ -97,6 +98,10 @@ class Side:
             for name, value in chosen.items()
         }
 
+    def table(self) -> pd.DataFrame:
+        training = self.path.at(self.curve.grid).training_mse
+        return cv_table("lambda", self.curve, training).assign(method=self.name)
+
     def path_marks(self, shown: Ints, names: list[str], x: Axis, y: Axis) -> list[Mark]:
         """``shown`` lists the terms to draw, the largest first."""
         drawn = [
@@ -105,7 +110,7 @@ class Side:
             )
         ]
         start = -1 if self.by_shrinkage else 0
-        heights = apart(self.lines[start, shown[:LABELLED]], y.limits, room_for=12)
+        heights = apart(self.lines[start, shown[:LABELLED]], y.limits, room_for=9)
         for term, height, color in zip(shown, heights, SERIES, strict=False):
             tag = xy(self.bends[start], height, text=clipped(names[term], 11))
             drawn += [
@@ -114,7 +119,7 @@ class Side:
             ]
         return [
             *drawn,
-            marks.line("marker", self.color, width=1.5),
+            marker_line("marker", self.color),
             marks.dots(self.name, self.color),
         ]
 
@@ -138,19 +143,26 @@ def build(inputs: Inputs) -> Scene:
     shown_names = [names[term] for term in shown]
 
     x = _place_axis(stops, by_shrinkage)
-    units = "Standardised coefficient" if ridge.standardised else "Coefficient"
-    y = Axis.around(units, ridge.lines[:, shown], lasso.lines[:, shown], zero_line=True)
+    units = "standardised" if ridge.standardised else "in original units"
+    y = Axis.around("Coefficient", ridge.lines[:, shown], lasso.lines[:, shown], zero_line=True)
     error = cv_axis("CV MSE", ridge.curve, lasso.curve)
     tiles: list[Chart | Sheet] = []
     for side in sides:
         about = f"A line for each {side.name} coefficient, falling to zero as λ grows."
         drawn = side.path_marks(shown, names, x, y)
         tiles.append(
-            Chart(side.name, f"{side.title} coefficients", replace(x, title=""), y, drawn, about)
+            Chart(
+                side.name,
+                f"{side.title} coefficients, {units}",
+                replace(x, title=""),
+                y,
+                drawn,
+                about,
+            )
         )
         drawn = [
-            *cv_marks(side.curve, side.color, stops),
-            marks.line("error marker", side.color, width=1.5),
+            *cv_marks(side.curve, side.color, error, stops),
+            marker_line("error marker", side.color),
             marks.dots(f"{side.name} error", side.color, size=11, drags=(key, None)),
         ]
         about = f"Held-out error against λ, lowest at λ = {number(side.curve.best)}."
@@ -159,7 +171,7 @@ def build(inputs: Inputs) -> Scene:
                 f"{side.name}_cv", f"{side.title} cross-validation, ± 1 SE", x, error, drawn, about
             )
         )
-    tiles.append(Sheet("table", "Coefficients", ["", "Ridge", "Lasso"]))
+    tiles.append(Sheet("table", "Coefficients", ["Term", "Ridge", "Lasso"]))
 
     def frames(at: Sweep) -> Iterator[Frame]:
         fits = [side.at(at[key]) for side in sides]
@@ -188,15 +200,7 @@ def build(inputs: Inputs) -> Scene:
         fits = fitted(values)
         return {
             "Coefficients": coefficient_table(fits),
-            "CV curves": pd.concat(
-                [
-                    side.curve.to_frame()
-                    .rename_axis("lambda")
-                    .reset_index()
-                    .assign(method=side.name)
-                    for side in sides
-                ]
-            ),
+            "CV curves": pd.concat([side.table() for side in sides]),
             "Lasso knots": problem.lasso.knots,
             "Fitted rows": fitted_table(
                 model.rows,
@@ -207,7 +211,7 @@ def build(inputs: Inputs) -> Scene:
 
     jumps = ridge.jumps() | lasso.jumps()
     slider = Slider(
-        key, "Shrinkage by λ" if by_shrinkage else "λ", stops, jumps["Lasso 1 SE"], jumps, play=True
+        key, "shrinkage by λ" if by_shrinkage else "λ", stops, jumps["Lasso 1 SE"], jumps, play=True
     )
     notes = [*model.notes, *lasso.curve.notes]
     if len(shown) < len(names):

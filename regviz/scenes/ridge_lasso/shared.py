@@ -5,13 +5,14 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from regviz.arrays import Floats, Ints
+from regviz.arrays import Floats
 from regviz.data.design import INTERCEPT
 from regviz.errors import InputError
 from regviz.methods.cross_validation import CVCurve
 from regviz.methods.shrinkage import CrossValidator
 from regviz.methods.shrinkage_path import Path
 from regviz.panel.colors import LASSO, RIDGE
+from regviz.panel.stops import log_stops
 
 COLORS = {"ridge": RIDGE, "lasso": LASSO}
 SHRINKAGE_STOPS = np.arange(100, -1, -1) / 100
@@ -21,7 +22,7 @@ SHRINKAGE_STOPS = np.arange(100, -1, -1) / 100
 def lambda_stops(*grids: Floats, count: int = 140) -> Floats:
     """Log-spaced λs across all the ``grids``, to three digits so that they can be typed."""
     low, high = min(grid.min() for grid in grids), max(grid.max() for grid in grids)
-    return np.unique([float(f"{value:.3g}") for value in np.geomspace(low, 1.01 * high, count)])
+    return log_stops(low, 1.01 * high, count)
 
 
 def require_varying(y: Floats, name: str) -> None:
@@ -51,11 +52,4 @@ def coefficient_table(fits: dict[str, Path]) -> pd.DataFrame:
     for name, fit in fits.items():
         columns[name] = [fit.intercept[0], *fit.coef.iloc[0]]
         columns[f"{name}, standardised"] = [np.nan, *fit.beta[0]]
-    return pd.DataFrame(columns)
-
-
-def fitted_table(rows: Ints, y: Floats, fitted: dict[str, Floats]) -> pd.DataFrame:
-    columns = {"row": rows, "observed": y}
-    for name, values in fitted.items():
-        columns |= {f"{name} fitted": values, f"{name} residual": y - values}
     return pd.DataFrame(columns)

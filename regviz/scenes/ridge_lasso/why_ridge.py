@@ -180,8 +180,7 @@ def _verdict(zeros: int, terms: int) -> str:
         )
     return (
         f"{zeros:,} of the {terms:,} eigenvalues of XᵀX {'is' if zeros == 1 else 'are'} 0, so "
-        "least "
-        "squares has no unique answer. Any λ above 0 gives one."
+        "least squares has no unique answer. Any λ above 0 gives one."
     )
 
 

@@ -97,7 +97,7 @@ def test_gaps_are_counted_and_excluded_rows_left_out():
     scene, _ = shown("view=bandwidth&data=penguins&exclude=1-2")
     assert tile(scene, "fit").x.title == "flipper_length_mm"
     assert "2 rows dropped for gaps" in " ".join(scene.notes)
-    rows = scene.tables({"h": 3})["Rows"]
+    rows = scene.tables({"h": 3})["Fitted rows"]
     flippers = load_shipped("penguins").frame["flipper_length_mm"].iloc[2:].dropna()
     assert rows["row"].tolist() == (flippers.index + 1).tolist()
     assert rows["x"].tolist() == flippers.tolist()

@@ -64,7 +64,7 @@ def test_every_view_draws_or_says_why_not(opened, view, name):
     assert all(0 < len(frame.message) <= 125 for frame in frames)
     assert scene.recipes(shown.values)
     if view != "features" or name not in ("huge", "tiny", "steep", "shallow"):
-        assert len(shown.table("Fits and diagnostics"))
+        assert len(shown.table("Fitted rows"))
 
 
 @pytest.mark.parametrize("view", ["fit", "move", "report"])

@@ -15,7 +15,7 @@ def test_anscombes_sets_share_a_line_but_the_second_is_an_arch(opened):
     for number in "1234":
         view = opened(ARCH.replace("anscombe2", f"anscombe{number}"))
         assert view.table("Coefficients").estimate.round(2).tolist() == [3, 0.5]
-        rows = view.table("Fits and diagnostics")
+        rows = view.table("Fitted rows")
         assert round(rows.fitted.var() / rows.observed.var(), 2) == 0.67
 
 
@@ -23,7 +23,7 @@ def test_the_line_follows_a_point_of_leverage_one(opened):
     view = opened(LEVERAGE)
     assert round(opened(LEVERAGE.partition("&point")[0]).read("Slope"), 2) == 0.5
     assert round(view.read("Slope"), 2) == -0.23
-    far = view.table("Fits and diagnostics").set_index("row").loc[8]
+    far = view.table("Fitted rows").set_index("row").loc[8]
     assert (far.leverage, far.observed) == (1, pytest.approx(12.5 - 8))
     assert far.residual == pytest.approx(0, abs=1e-12)
 

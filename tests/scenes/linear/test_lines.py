@@ -79,8 +79,8 @@ def test_edits_are_fitted_and_leave_the_data_alone(opened):
     x, y = np.r_[X[0] + 50, X[2:], 300], np.r_[Y[0] + 20, Y[2:], 40]
     fit = sm.OLS(y, sm.add_constant(x)).fit()
     assert_allclose([view.read("Intercept"), view.read("Slope")], fit.params, rtol=1e-3)
-    rows = view.table("Fits and diagnostics")
-    assert_allclose(rows.cooks_distance, fit.get_influence().cooks_distance[0])
+    rows = view.table("Fitted rows")
+    assert_allclose(rows["Cook's distance"], fit.get_influence().cooks_distance[0])
     assert view.frame.message.startswith("An added point has the most say")
     unedited = view.shape("points", "Unedited")
     assert_allclose(unedited["y"], np.polyval(np.polyfit(X, Y, 1), unedited["x"]))

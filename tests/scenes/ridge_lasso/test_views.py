@@ -177,7 +177,7 @@ def test_the_best_fit_to_the_points_predicts_badly():
 @pytest.mark.parametrize(("truth", "winner"), [("dense", "ridge"), ("sparse", "lasso")])
 def test_the_winner_depends_on_the_truth(truth, winner):
     scene, frame = frame_of(PAGE.experiments[4].link.replace("dense", truth))
-    lowest = scene.tables({})["Error curves"].groupby("method")["test_mse"].min()
+    lowest = scene.tables({})["Error curves"].groupby("method")["test MSE"].min()
     assert lowest.idxmin() == winner
     assert f"{winner} wins" in frame.message
     parts = [value(frame, f"Ridge {part}") for part in ("bias²", "variance", "test MSE")]
