@@ -64,8 +64,8 @@ class Table:
     def take(self, rows: slice | Ints | Mask) -> Floats:
         y = self.y[rows]
         block = np.empty((len(y), self.width))
-        block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, self.x[rows], y
-        block -= self.origin
+        block[:, 0], block[:, -1] = 1.0, y - self.origin[-1]
+        np.subtract(self.x[rows], self.origin[1:-1], out=block[:, 1:-1])
         block /= self.unit
         return block
 

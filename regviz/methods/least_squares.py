@@ -108,7 +108,7 @@ class Solution:
 
 def triangle(matrix: Floats) -> Floats:
     """The R of a QR factorisation. It may overwrite ``matrix``."""
-    if len(matrix) >= TALL:
+    if len(matrix) >= max(TALL, matrix.shape[1]):
         # Cholesky gives the same R several times sooner, but squares the condition number.
         gram = matrix.T @ matrix
         r, failed = lapack.dpotrf(gram)
@@ -128,9 +128,11 @@ def solve(problem: Problem, factor: Floats, rows: int) -> Solution:
     inverse = np.zeros((len(r), len(r)))
     kept, kept_sizes = np.empty(len(r), dtype=np.intp), np.empty(len(r))
     repeats: dict[int, Ints] = {}
-    rank = 0
+    rank, spanned = 0, None
     for j, size in enumerate(sizes[:-1].tolist()):
-        weights = inverse[:rank, :rank] @ r[:rank, j]
+        if spanned is None and rank == len(r):
+            spanned = r[:rank].T @ inverse[:rank, :rank].T  # one product for all the later columns
+        weights = inverse[:rank, :rank] @ r[:rank, j] if spanned is None else spanned[j]
         # A small difference of large columns, such as end − start, inherits their rounding.
         noise = max(ALIASED * size, ROUNDING * (np.abs(weights) @ kept_sizes[:rank]))
         fresh = r[rank : j + 1, j]

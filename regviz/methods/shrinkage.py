@@ -37,6 +37,8 @@ from regviz.methods.scaling import sample_rows
 from regviz.methods.shrinkage_path import Path, Solution, as_lambdas
 
 GRID_SIZE = 100
+# Past this ``path_size``, cross-validating both paths takes longer than a page can wait.
+LARGEST_LIVE = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,15 +128,22 @@ class ShrinkageProblem(Paths):
 
 
 def shrinkage_problem(
-    X: Predictors, y: ArrayLike, folds: Folds | None = 10, seed: int = 0
+    X: Predictors, y: ArrayLike, folds: Folds | None = 10, seed: int = 0, *, patient: bool = False
 ) -> ShrinkageProblem:
     """Read the data once for both methods. With ``folds=None`` only the paths are available.
+
+    Unless ``patient``, it refuses to cross-validate data that would take over a few seconds.
 
     >>> problem = shrinkage_problem([-1, -1, 1, 1], [1, 3, 7, 9], folds="loo")
     >>> problem.lasso.at(4).beta, problem.ridge_cv.at([0, 4]).best
     (array([[2.5]]), 0.0)
     """
     design, target = as_inputs(X, y)
+    if folds is not None and not patient and path_size(*design.x.shape) > LARGEST_LIVE:
+        raise InputError(
+            f"Cross-validating {design.x.shape[1]:,} terms on {len(target):,} rows takes too long "
+            f"here. Keep at most {LARGEST_LIVE} terms, or use ridge_cv and lasso_cv from Python."
+        )
     loo = isinstance(folds, str) and folds == "loo"
     labels = None if folds is None else fold_labels(len(target), folds, seed)
     if labels is None or loo:  # leave-one-out starts from the fit to all rows
@@ -188,7 +197,7 @@ def ridge_cv(
     >>> ridge_cv([-1, -1, 1, 1], [1, 3, 7, 9], lambdas=[0, 4], folds="loo").best
     0.0
     """
-    return shrinkage_problem(X, y, folds, seed).ridge_cv.at(lambdas)
+    return shrinkage_problem(X, y, folds, seed, patient=True).ridge_cv.at(lambdas)
 
 
 def lasso_cv(
@@ -201,7 +210,13 @@ def lasso_cv(
     >>> lasso_cv([-1, -1, 1, 1], [1, 3, 7, 9], lambdas=[0, 4], folds="loo").best
     0.0
     """
-    return shrinkage_problem(X, y, folds, seed).lasso_cv.at(lambdas)
+    return shrinkage_problem(X, y, folds, seed, patient=True).lasso_cv.at(lambdas)
+
+
+def path_size(rows: int, terms: int) -> float:
+    """The number of terms in a tall problem whose lasso path takes about as long as this one's."""
+    rank = min(rows, terms)
+    return rank * max(1, terms / (3 * rank)) ** (1 / 3)
 
 
 def _refitted(method: type[Solution], statistics: FoldStatistics) -> Callable[[Floats], CVCurve]:

@@ -316,3 +316,13 @@ def test_docstring_examples():
     results = doctest.testmod(shrinkage)
     assert results.attempted
     assert not results.failed
+
+
+def test_a_problem_too_large_for_a_page_is_refused_there_but_not_in_the_api(monkeypatch):
+    monkeypatch.setattr(shrinkage, "LARGEST_LIVE", 5)
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(30, 6)), rng.normal(size=30)
+    with pytest.raises(InputError, match="at most 5 terms"):
+        shrinkage_problem(x, y)
+    assert_allclose(ridge_cv(x, y).grid, shrinkage_problem(x, y, None).ridge.lambdas)
+    assert np.isfinite(lasso_cv(x, y).score).all()

@@ -131,7 +131,7 @@ def _penalised(data: Training, method: str) -> Fitted:
         scores = _forward_scores(data, lambda past, X: path_of(past).at(path.lambdas).predict(X))
         lam = float(path.lambdas[scores == scores.min()].max())
     else:
-        problem = shrinkage_problem(data.X, data.y, data.inner.labels)
+        problem = shrinkage_problem(data.X, data.y, data.inner.labels, patient=True)
         path, lam = getattr(problem, method), getattr(problem, f"{method}_cv").at().best
     fit = path.at(lam)
     return Fitted(lambda X: fit.predict(X)[:, 0], {"lam": lam})

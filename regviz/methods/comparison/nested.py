@@ -17,15 +17,16 @@ from regviz.methods.comparison.schemes import ONLY_TRAINS, Kind, Scheme, Split
 from regviz.methods.comparison.scores import Score, score_of
 from regviz.methods.comparison.verdict import Verdict, judge
 from regviz.methods.scaling import sample_rows
+from regviz.methods.shrinkage import path_size
 from regviz.methods.target_scale import LOG_TARGET_NOTE, original_units
 
 MOST_ROWS = 10_000
-MOST_CELLS = 200_000
+MOST_CELLS = 150_000
 LEAST_ROWS_PER_TERM = 10
 MOST_CELLS_OF_MANY_TERMS = 750_000
 # A fit's time grows with the cube of its rows or its terms, whichever are fewer.
 MOST_RANK = 400
-MOST_LASSO_RANK = 300
+LARGEST_PATHS = {"ridge": 2_000, "lasso": 300}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,12 +151,13 @@ def _affordable_rows(terms: int) -> int:
 
 def _too_slow(rows: int, terms: int) -> dict[str, str]:
     """The models that would take too long to compare, or to refit on every row, and why."""
-    reasons, rank, most = {}, min(rows, terms), _affordable_rows(terms)
+    reasons, most = {}, _affordable_rows(terms)
     if most <= terms < rows:
         reasons["ols"] = (
             f"With {terms:,} terms only {most} rows can be compared in good time, which is too "
             "few. Drop some."
         )
-    if rank**2 * max(rank, terms // 3) > MOST_LASSO_RANK**3:
-        reasons["lasso"] = f"Nested paths of {terms:,} terms take too long. Drop some."
+    for model, largest in LARGEST_PATHS.items():
+        if path_size(rows, terms) > largest:
+            reasons[model] = f"Nested paths of {terms:,} terms take too long. Drop some."
     return reasons
