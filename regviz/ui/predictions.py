@@ -180,8 +180,8 @@ def _column(column: pd.Series, digits: int) -> Any:
     name = str(column.name)
     if column.dtype.kind == "f":
         # Large values keep their whole digits, so that a price is not shown as 1.25e+06.
-        whole = len(f"{column.abs().max():.0f}")
-        return st.column_config.NumberColumn(name, format=f"%.{max(digits, min(whole, 15))}g")
+        whole = 10.0 ** (digits - 1) <= column.abs().median() < 1e15
+        return st.column_config.NumberColumn(name, format="%.0f" if whole else f"%.{digits}g")
     if column.dtype.kind == "M" and column.dt.normalize().equals(column):
         return st.column_config.DatetimeColumn(name, format="YYYY-MM-DD")
     return st.column_config.Column(name, width="large" if name == "flags" else None)

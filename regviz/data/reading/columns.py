@@ -154,7 +154,7 @@ class _Converter:
         if not present.null_count and np.abs(values).max() >= _EXACT_INTEGERS:
             with suppress(pa.ArrowInvalid):
                 return np.array(present.cast(pa.int64()))
-        return _whole_if_possible(values)
+        return _whole_if_possible([values])
 
     def _dates(self, name: str, readings: Readings, day_first: bool | None) -> Any:
         cells = self.cells[name]
@@ -238,15 +238,19 @@ def _is_gap(cells: Cells) -> Cells:
 
 def _native(cells: Cells) -> Any:
     """A column that already has its type."""
-    if pa.types.is_temporal(cells.type):
-        return np.array(cells)
-    values = np.asarray(cells)
-    return _whole_if_possible(values) if values.dtype.kind == "f" else values.copy()
+    if pa.types.is_floating(cells.type):
+        return _whole_if_possible([np.asarray(chunk) for chunk in cells.chunks])
+    return np.array(cells)
 
 
-def _whole_if_possible(values: Floats) -> Any:
-    """Integers where every value is one, so that 12 and 12.0 give the same column."""
-    for part in (values[:20], values):
-        if not ((part == np.floor(part)) & (np.abs(part) < _EXACT_INTEGERS)).all():
-            return np.require(values, requirements="W")
-    return values.astype(np.int64)
+def _whole_if_possible(blocks: list[Floats]) -> Any:
+    """One array, of integers where every value is one, so that 12 and 12.0 give the same column."""
+    whole, start = np.empty(sum(map(len, blocks)), dtype=np.int64), 0
+    for block in blocks:  # each is tested while it is in the processor's cache
+        part, start = whole[start : start + len(block)], start + len(block)
+        if not -_EXACT_INTEGERS < block.min(initial=0) <= block.max(initial=0) < _EXACT_INTEGERS:
+            return np.concatenate(blocks)
+        part[:] = block
+        if not (part == block).all():
+            return np.concatenate(blocks)
+    return whole

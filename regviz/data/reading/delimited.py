@@ -74,7 +74,7 @@ def _read_grid(
         return grid
     body = pa.py_buffer(data)[start:end]
     types, grid.decimal = plain_columns(rows[layout.first :], layout.width, separator, options)
-    has_quotes = b'"' in data
+    has_quotes = data.find(b'"', start, end) >= 0
     columns, left_out = split_rows(body, mark, types, grid.decimal, has_quotes)
     check_shape(len(columns[0]), 0)
     grid.lines = first_line + np.arange(len(columns[0]))

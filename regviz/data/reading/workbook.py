@@ -60,7 +60,7 @@ def read_workbook(
     if percentages:
         grid.notes.append(
             "The workbook shows some cells as percentages. They are read as stored, so 45% is "
-            "0.45: give new rows in that form too."
+            "0.45, whereas in a CSV file it is 45."
         )
     if others := [other for other in names if other != name]:
         grid.notes.insert(0, f"Read the sheet “{name}” and not {listed(others)}.")
