@@ -91,6 +91,7 @@ class Axis:
             "exponentformat": "SI" if 1e-2 < max(map(abs, self.limits)) < 1e9 else "power",
             "minexponent": 4,
             "hoverformat": ".6~g",
+            "dates": self.dates,  # not plotly's: the panel reads it to show dates on hover
         }
         ticks = _date_ticks(*ends) if self.dates else self.ticks
         if ticks is None and self.log:
@@ -105,7 +106,7 @@ def log_ticks(low: float, high: float) -> dict[float, str] | None:
     first, last = sorted(np.log10([low, high]))
     if last - first < 0.7:
         return None
-    steps = (1, 2, 5) if last - first < 1.8 else (1, 3) if last - first < 3 else (1,)
+    steps = (1, 2, 5) if last - first < 1.4 else (1, 3) if last - first < 3 else (1,)
     stride = int((last - first) // 6) + 1
     powers = [p for p in range(int(np.floor(first)), int(last) + 1) if p % stride == 0]
     values = [(step * 10.0**power, step, power) for power in powers for step in steps]

@@ -21,7 +21,7 @@ def variance_line(at: Shape | str) -> Mark:
 
 
 def trade_off_marks(
-    key: str, places: Floats, parts: Floats, noise: float, color: str, y: Axis, slider: str
+    key: str, places: np.ndarray, parts: Floats, noise: float, color: str, y: Axis, slider: str
 ) -> list[Mark]:
     """``parts`` has rows for squared bias, variance and test MSE. ``trade_off_shapes`` moves them.
 

@@ -37,8 +37,8 @@ def cv_axis(
     top = min(top, float(scores.max()))
     log = top > 6 * least > 0
     ends = np.clip([scores - errors, scores + errors], least / 2, 1.25 * top)
-    axis = Axis.around(title, ends, pad=0.04, log=log)
-    low = axis.at(-0.2)  # the labels go below the curve
+    axis = Axis.around(title, ends, pad=0.08, log=log)
+    low = axis.at(-0.16)  # the labels go below the curve
     if training is not None:
         low = min(low, max(0.8 * training.min(), least / 10) if log else -np.inf)
     return Axis(title, (float(max(low, -0.04 * axis.at(1))), axis.at(1)), log)

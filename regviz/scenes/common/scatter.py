@@ -108,14 +108,12 @@ def scatter_from(inputs: Inputs, model: Model, pad: float = 0.08) -> Scatter:
     return Scatter(x, y, rows, drawn, x_axis, y_axis, truth, notes)
 
 
-def thinned(model: Model, most: int, seed: int, caveat: str) -> Model:
-    """The model on at most so many rows. If any are left out, a note ends in the ``caveat``."""
+def sampled(model: Model, most: int, seed: int) -> Model:
+    """The model on a seeded sample of so many rows; the very same model if it has no more."""
     if len(model.y) <= most:
         return model
     kept = sample_rows(len(model.y), most, seed)
-    note = f"The data here is a seeded sample of {most:,} of the {len(model.y):,} rows. {caveat}"
-    notes = (*model.notes, note)
-    return Model(model.spec, model.X.take(kept), model.y[kept], model.rows[kept], notes)
+    return replace(model, X=model.X.take(kept), y=model.y[kept], rows=model.rows[kept])
 
 
 def model_recipe(inputs: Inputs, model: Model, method: str, **parameters: Any) -> Recipe:

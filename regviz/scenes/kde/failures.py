@@ -1,13 +1,12 @@
 """When cross-validation fails: an outlier, heavy tails, and rounding."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from regviz.arrays import Floats
-from regviz.experiments.kde_stress import rounded, with_outlier, with_thicker_tails
 from regviz.methods.kde import (
     CRITERIA,
     BandwidthCurve,
@@ -17,13 +16,11 @@ from regviz.methods.kde import (
     kde_cv,
     pdfs,
 )
-from regviz.methods.scaling import sample_rows
 from regviz.panel import marks
 from regviz.panel.axes import Axis
 from regviz.panel.colors import KDE, YOURS, fade
-from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
+from regviz.panel.scene import Frame, Recipe, Scene, Sweep, Values
 from regviz.panel.shapes import Shape, xy
-from regviz.panel.stops import round_stops
 from regviz.panel.text import number
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.inputs import Inputs
@@ -31,7 +28,6 @@ from regviz.scenes.common.page import View
 from regviz.scenes.common.settings import Choice
 from regviz.scenes.kde.column import (
     COLUMN,
-    Observed,
     beyond_marks,
     beyond_shapes,
     curve_points,
@@ -54,9 +50,8 @@ from regviz.scenes.kde.curves import (
     stacked,
     within,
 )
+from regviz.scenes.kde.stress import clean_values, stress_of
 
-MOST_ROWS = 400
-MOST_STOPS = 70
 GRID_POINTS = 48
 OVERSMOOTHED = 1.5
 
@@ -85,20 +80,10 @@ best interior optimum above the median gap between distinct values, or else Silv
 """
 
 
-@dataclass(frozen=True)
-class Stress:
-    """How the data is spoiled, the slider that says how much, and the axis that shows it."""
-
-    spoil: Callable[[Floats, float], Floats]
-    slider: Slider
-    axis: Axis
-    title: str
-
-
 def build(inputs: Inputs) -> Scene:
     column, failure = observed(inputs), inputs[FAILURE]
-    clean, notes = _clean_values(column)
-    unspoiled, stress = as_sample(clean), _stress(failure, column, clean)
+    clean, notes = clean_values(column)
+    unspoiled, stress = as_sample(clean), stress_of(failure, column, clean)
     key, points = stress.slider.key, curve_points(unspoiled, stress.axis)
     extremes = [as_sample(stress.spoil(clean, end)) for end in stress.slider.positions[[0, -1]]]
     ends = np.concatenate([bandwidth_grid(sample, count=2) for sample in (unspoiled, *extremes)])
@@ -184,39 +169,6 @@ def build(inputs: Inputs) -> Scene:
         tables=tables,
         recipes=recipes,
     )
-
-
-def _clean_values(column: Observed) -> tuple[Floats, list[str]]:
-    """The values to spoil, in ascending order: few enough to run CV at every stop of a slider."""
-    rows, (low, high) = column.sample.rows, column.axis.limits
-    shown = rows[(rows >= low) & (rows <= high)]
-    if shown[0] == shown[-1]:
-        shown = rows
-    if len(shown) == len(rows) <= MOST_ROWS:
-        return rows, list(column.source_notes)
-    # The two ends come along, so that the sample is never constant.
-    chosen = np.union1d(sample_rows(len(shown), MOST_ROWS - 2, seed=0), [0, len(shown) - 1])
-    note = (
-        f"This experiment starts from {len(chosen):,} of the {len(rows):,} values: at most "
-        f"{MOST_ROWS}, drawn at random, and no far outliers. The Bandwidth tab uses them all."
-    )
-    return shown[chosen], [*column.source_notes, note]
-
-
-def _stress(failure: str, column: Observed, clean: Floats) -> Stress:
-    axis = column.axis
-    if failure == "outlier":
-        places = round_stops(min(clean[-1], axis.at(1)), axis.at(2.4), MOST_STOPS)
-        slider = Slider("far", "outlier at", places, places[len(places) * 3 // 4], play=True)
-        wide = Axis(axis.title, (axis.at(0), axis.at(2.55)))
-        return Stress(with_outlier, slider, wide, "One outlier widens every bump")
-    if failure == "tails":
-        slider = Slider("stretch", "tail weight", np.arange(41) / 40, 0.9, play=True)
-        wide = Axis(axis.title, (axis.at(-0.6), axis.at(1.6)))
-        return Stress(with_thicker_tails, slider, wide, "The middle 80% of the values stays put")
-    steps = round_stops(0, min((axis.at(1) - axis.at(0)) / 18, np.ptp(clean) / 2), MOST_STOPS)
-    slider = Slider("step", "round to", steps, steps[len(steps) * 2 // 5], play=True)
-    return Stress(rounded, slider, axis, "Rounding rewards a spike on every value")
 
 
 def _spikes(x: Floats, h: float, points: Floats, y_axis: Axis) -> Shape:

@@ -130,7 +130,6 @@ def build(inputs: Inputs) -> Scene:
         frames,
         layout=("fit fit cost", "shapes elsewhere elsewhere"),
         widths=(5, 0.8, 3.6),
-        heights=(8, 7),
         readouts={"Extra error from this h": KDE, "From the worst kernel": AMBER},
         notes=column.notes,
         tables=tables,

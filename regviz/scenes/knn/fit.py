@@ -22,9 +22,9 @@ from regviz.scenes.common.cv_chart import (
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.one_or_all import one_or_all
 from regviz.scenes.common.page import View
-from regviz.scenes.common.scatter import model_recipe, scatter_from, thinned
+from regviz.scenes.common.scatter import model_recipe, sampled, scatter_from
 from regviz.scenes.knn.query import QUERY, on_many_predictors, on_one_predictor
-from regviz.scenes.knn.tuning import FEWER_ROWS, STANDARDISE, WEIGHTS, Tuning, model_of, tuned
+from regviz.scenes.knn.tuning import STANDARDISE, WEIGHTS, Tuning, model_of, tuned
 
 EVERY_K = 200
 # Unless a window can slide along one sorted predictor, k = n costs n² distances.
@@ -57,12 +57,12 @@ def build(inputs: Inputs) -> Scene:
     whole = inputs.model(column) if column else inputs.model()
     if column:
         slides = inputs[WEIGHTS] == "uniform" and inputs[FOLDS] != "loo"
-        model = whole if slides else thinned(whole, MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
+        model = whole if slides else sampled(whole, MOST_SEARCHED, inputs[SEED])
         points = scatter_from(inputs, model)
         fit, rows = model_of(inputs, as_design(points.x), points.y), points.rows
         query, notes = on_one_predictor(points, fit, model.X.x), points.notes
     else:
-        model = thinned(whole, MOST_SEARCHED, inputs[SEED], FEWER_ROWS)
+        model = sampled(whole, MOST_SEARCHED, inputs[SEED])
         fit, rows = model_of(inputs, model.X, model.y, inputs[STANDARDISE_ALL]), model.rows
         query = on_many_predictors(fit, rows, model.spec.target_name)
         notes = model.notes + query.notes
@@ -90,7 +90,7 @@ def build(inputs: Inputs) -> Scene:
         frames,
         widths=(3, 2),
         readouts=error_colors(KNN) | {"Neighbours": QUERY, "Their average": QUERY},
-        notes=[*notes, *tuning.notes(thinned=model is not whole)],
+        notes=[*notes, *tuning.notes(whole)],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=recipes,
     )

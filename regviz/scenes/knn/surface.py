@@ -21,8 +21,8 @@ from regviz.scenes.common.controls import FOLDS, SEED, X1, X2, noise_setting, ro
 from regviz.scenes.common.cv_chart import error_colors
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import Generator, View
-from regviz.scenes.common.scatter import drawn_rows, model_recipe, sample_notes, term_axis, thinned
-from regviz.scenes.knn.tuning import FEWER_ROWS, STANDARDISE, WEIGHTS, model_of, tuned
+from regviz.scenes.common.scatter import drawn_rows, model_recipe, sample_notes, sampled, term_axis
+from regviz.scenes.knn.tuning import STANDARDISE, WEIGHTS, model_of, tuned
 
 CELLS = 50
 STOPS = 50
@@ -63,7 +63,7 @@ def _surface_data(inputs: Inputs) -> Dataset:
 
 def build(inputs: Inputs) -> Scene:
     whole = inputs.model(inputs[X1], inputs[X2])
-    model = thinned(whole, MOST_FITTED, inputs[SEED], FEWER_ROWS)
+    model = sampled(whole, MOST_FITTED, inputs[SEED])
     fit = model_of(inputs, model.X, model.y, inputs[STANDARDISE])
     tuning = tuned(inputs, fit, model.rows, k_grid(min(len(model.y), LARGEST_K), STOPS))
     drawn = drawn_rows(*model.X.x.T, model.y, most=MOST_DRAWN)
@@ -124,7 +124,7 @@ def build(inputs: Inputs) -> Scene:
         notes=[
             *model.notes,
             *sample_notes(len(drawn), len(model.y)),
-            *tuning.notes(thinned=model is not whole),
+            *tuning.notes(whole),
         ],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=lambda values: [

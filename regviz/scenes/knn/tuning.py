@@ -8,6 +8,7 @@ import pandas as pd
 
 from regviz.arrays import Floats, Ints
 from regviz.data.design import Design
+from regviz.data.spec import Model
 from regviz.methods.cross_validation import CVCurve
 from regviz.methods.knn import KNNFit, Weights, knn, knn_cv, knn_training_error
 from regviz.methods.knn.fit import is_line
@@ -21,7 +22,6 @@ from regviz.scenes.common.settings import Choice, Switch
 from regviz.scenes.common.tables import cv_table, fitted_table
 
 MOST_TABLED = 20_000
-FEWER_ROWS = "With all of them, the error would be somewhat lower and the best k larger."
 
 WEIGHTS = Choice(
     "weights",
@@ -49,8 +49,8 @@ class Tuning:
     cv: CVCurve
     training: CVCurve
 
-    def notes(self, thinned: bool) -> list[str]:
-        """Which errors come from a sample and, for those or ``thinned`` data, their SE."""
+    def notes(self, whole: Model) -> list[str]:
+        """Where a sample of the ``whole`` model's rows stood in, and how sure its errors are."""
         # That a k above a training fold uses the whole fold is true of all data: see the maths.
         curves = {"CV error": self.cv, "Training error": self.training}
         notes = [
@@ -59,7 +59,13 @@ class Tuning:
             for note in curve.notes
             if "sample" in note
         ]
-        if notes or thinned:
+        if len(self.rows) < len(whole.rows) - len(self.inputs.edits):
+            notes.insert(
+                0,
+                f"The fit is to a seeded sample of {len(self.rows):,} of the {len(whole.rows):,} "
+                "rows. With all of them, the error would be lower and the best k larger.",
+            )
+        if notes:
             cv, best = self.cv, self.cv.score.argmin()
             close = cv.grid[cv.score <= cv.score[best] + cv.se[best]]
             notes.append(

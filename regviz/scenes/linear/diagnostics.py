@@ -84,6 +84,9 @@ def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
             *_guides(key, now, x, y),
             *_influential(now.points(x_name, y_name, named)),
         ]
+        if not len(points["x"]):
+            middle = xy(x.at(0.5), y.at(0.75), text="Undefined for this fit: see the notes")
+            drawn = [marks.label(middle, MUTED, side="middle center")]
         if len(gone):
             cross = marks.dots(
                 crosses, YOURS, size=9, symbol="x-thin", name="Excluded", excludes=True

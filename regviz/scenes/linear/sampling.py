@@ -26,6 +26,7 @@ SHOW = Choice(
     "Look at",
     "estimates",
     {"estimates": "Fits", "intervals": "z or t", "mean": "E(Y|x)"},
+    on_stage=True,
 )
 NOISE = Choice(
     "shape", "Noise", "normal", {"normal": "Normal", "skewed": "Skewed", "unequal": "Unequal"}

@@ -15,7 +15,7 @@ from regviz.methods.ransac import RansacFit, default_threshold, least_squares, r
 from regviz.panel.scene import Recipe
 from regviz.scenes.common.controls import SEED
 from regviz.scenes.common.inputs import Inputs
-from regviz.scenes.common.scatter import drawn_rows, model_recipe, thinned
+from regviz.scenes.common.scatter import drawn_rows, model_recipe, sampled
 from regviz.scenes.ransac.controls import (
     KIND,
     KINDS,
@@ -26,7 +26,9 @@ from regviz.scenes.ransac.controls import (
     require_sample_size,
 )
 
-MOST_FITTED = 20_000
+# Above this many rows × coefficients, a fit at every stop of a slider takes over a second or so.
+MOST_CELLS = 300_000
+SAMPLE_ROWS = 20_000
 MOST_DRAWN = 400
 MOST_TERMS = 40
 FEW_TERMS, FEW_ROWS = 4, 1_000
@@ -70,9 +72,22 @@ class Source:
         return bool(self.inputs[PREDICTOR])
 
     @property
+    def sampled(self) -> bool:
+        return self.model is not self.whole
+
+    @property
     def costly(self) -> bool:
         """Whether a fit takes so long that a slider should have fewer stops."""
         return self.terms > FEW_TERMS or self.inputs[RIVALS] or len(self.model.y) > FEW_ROWS
+
+    def sample_note(self, opening: str) -> list[str]:
+        """What follows from fitting only a sample, if that is so."""
+        note = (
+            f"{opening} a seeded sample of {SAMPLE_ROWS:,} of the {len(self.whole.y):,} rows: the "
+            f"inlier share then has a standard error of at most {0.5 / SAMPLE_ROWS**0.5:.1%}, and "
+            "downloads judge every row by the same band."
+        )
+        return [note] if self.sampled else []
 
     def threshold(self) -> float:
         """The default t, set before any contamination or edit so that it holds still."""
@@ -87,6 +102,10 @@ class Source:
             x, planted = column[:, None], np.isin(rows, turned)
         return Cloud(replace(self.model.X, x=x), y, rows, planted)
 
+    def untouched(self) -> Cloud:
+        """Every row as it is, even of large data."""
+        return Cloud(self.whole.X, self.whole.y, self.whole.rows, np.zeros(len(self.whole.y), bool))
+
     def drawn(self) -> Ints:
         """Positions to draw, which are the same at every fraction."""
         sample = drawn_rows(self.plan.x[:, 0], self.plan.y, most=MOST_DRAWN)
@@ -98,7 +117,8 @@ class Source:
         """Refuse an s or a T that cannot work, by the names that the sidebar gives them."""
         rows = len(cloud.y)
         if (size := self.inputs[SAMPLE_SIZE]) is not None:
-            require_sample_size(size, self.terms, rows)
+            # An outlier or an edit can bring back a term that was constant or repeated another.
+            require_sample_size(size, len(cloud.X.names) + 1, rows)
         if stop_at > rows:
             raise InputError(
                 f"A consensus of {stop_at:,} rows cannot be reached with {rows:,}. Lower “Stop at "
@@ -113,6 +133,8 @@ class Source:
     def with_unfitted(self, cloud: Cloud) -> Cloud:
         """The cloud, followed by the rows of large data that the sample left out."""
         model = self.whole
+        if cloud.X is model.X:
+            return cloud
         rest = np.flatnonzero(~np.isin(model.rows, self.model.rows))
         return Cloud(
             replace(model.X, x=np.concatenate([cloud.X.x, model.X.x[rest]])),
@@ -125,7 +147,8 @@ class Source:
         won = fit.trials.sample[fit.trials.best[-1]].tolist()
         parameters = {"threshold": fit.threshold, "sample": won}
         if not (cloud.planted.any() or self.inputs.edits):
-            return model_recipe(self.inputs, self.model, "ransac", **parameters)
+            model = self.whole if cloud.X is self.whole.X else self.model
+            return model_recipe(self.inputs, model, "ransac", **parameters)
         target = self.model.spec.target_name
         data = pd.DataFrame(cloud.X.x, columns=list(cloud.X.names))
         data[target] = cloud.y
@@ -139,12 +162,9 @@ def source_of(inputs: Inputs) -> Source:
             f"With {columns:,} terms, hardly any random sample would be free of outliers. Keep at "
             f"most {MOST_TERMS}, or pick one predictor under “Fit on”."
         )
-    caveat = (
-        f"The inlier share has a standard error of at most {0.5 / np.sqrt(MOST_FITTED):.1%}. "
-        "Downloads judge every row by the same band."
-    )
-    model = thinned(whole, MOST_FITTED, inputs[SEED], caveat)
-    plain, notes = least_squares(model.X, model.y), list(model.notes)
+    large = len(whole.y) * (columns + 1) > MOST_CELLS
+    model = sampled(whole, SAMPLE_ROWS, inputs[SEED]) if large else whole
+    plain, notes = least_squares(model.X, model.y), list(whole.notes)
     if plain.aliased:
         notes.append(f"Left out, as constant or repeating earlier terms: {listed(plain.aliased)}.")
     plan = contamination(model.X, model.y, KINDS[inputs[KIND]], inputs[SEED])

@@ -1,12 +1,12 @@
 """Fit: RANSAC holding its line while more and more points turn into outliers."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.methods.ransac import LinearFit, RansacFit, RivalFit, huber, least_squares, theil_sen
 from regviz.panel import marks
 from regviz.panel.colors import DATA, RANSAC
@@ -21,7 +21,7 @@ from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import dot_style
 from regviz.scenes.common.settings import Number
-from regviz.scenes.ransac.cloud import Cloud, source_of
+from regviz.scenes.ransac.cloud import Cloud, Source, source_of
 from regviz.scenes.ransac.controls import (
     GENERATOR,
     KIND,
@@ -75,6 +75,16 @@ agree on a line of their own.
 """
 
 
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Every method's fit to one cloud, and the positions in it that are drawn."""
+
+    cloud: Cloud
+    fit: RansacFit
+    rivals: dict[str, RivalFit]
+    drawn: Ints
+
+
 def build(inputs: Inputs) -> Scene:
     source, methods = source_of(inputs), methods_shown(inputs)
     clean, threshold = source.at(0), source.threshold()
@@ -86,9 +96,23 @@ def build(inputs: Inputs) -> Scene:
         )
     source.check(clean, inputs[STOP_AT])
 
-    def frame(cloud: Cloud, fit: RansacFit, rivals: dict[str, RivalFit]) -> Frame:
-        fits: dict[str, LinearFit] = {"RANSAC": fit, **rivals}
-        readouts, shapes = {}, _points_and_band(picture, cloud, fit)
+    full = _on_every_row(source, threshold, clean.rows[picture.drawn])
+
+    def runs(percents: Iterable[float], thresholds: Iterable[float]) -> Iterator[Run]:
+        shown = None
+        for percent, t in zip(percents, thresholds, strict=True):
+            if full and (percent, t) == (0, threshold):
+                yield full
+                continue
+            if percent != shown:
+                shown, cloud = percent, source.at(percent)
+                rivals = _rivals(inputs, cloud)
+            yield Run(cloud, source.run(cloud, t, inputs[STOP_AT]), rivals, picture.drawn)
+
+    def frame(run: Run) -> Frame:
+        cloud, fit = run.cloud, run.fit
+        fits: dict[str, LinearFit] = {"RANSAC": fit, **run.rivals}
+        readouts, shapes = {}, _points_and_band(picture, run)
         if source.single:
             shapes |= _labelled_lines(picture, fits)
             for name, each in fits.items():
@@ -99,28 +123,23 @@ def build(inputs: Inputs) -> Scene:
         return Frame(shapes, readouts, sheets, message=verdict(source, cloud, fit))
 
     def frames(at: Sweep) -> Iterator[Frame]:
-        shown = None
-        for percent, t in zip(at["outliers"].tolist(), at["threshold"].tolist(), strict=True):
-            if percent != shown:
-                shown, cloud = percent, source.at(percent)
-                rivals = _rivals(inputs, cloud)
-            yield frame(cloud, source.run(cloud, t, inputs[STOP_AT]), rivals)
-
-    def run(values: Values) -> tuple[Cloud, RansacFit]:
-        cloud = source.at(values["outliers"])
-        return cloud, source.run(cloud, values["threshold"], inputs[STOP_AT])
+        return map(frame, runs(at["outliers"].tolist(), at["threshold"].tolist()))
 
     def tables(values: Values) -> dict[str, pd.DataFrame]:
-        cloud, fit = run(values)
-        return run_tables(source, cloud, fit, _rivals(inputs, cloud))
+        (run,) = runs([values["outliers"]], [values["threshold"]])
+        return run_tables(source, run.cloud, run.fit, run.rivals)
 
     def recipes(values: Values) -> list[Recipe]:
-        return [source.recipe(*run(values))]
+        (run,) = runs([values["outliers"]], [values["threshold"]])
+        return [source.recipe(run.cloud, run.fit)]
 
     percents = np.arange(0, 91, 5 if source.costly else 1)
     thresholds = _threshold_stops(threshold, np.ptp(source.plan.y), 20 if source.costly else 70)
-    notes = picture.notes
-    for name, rival in before.items():
+    elsewhere = (
+        "With no outliers added and the Auto threshold, every row is fitted. Elsewhere it is"
+    )
+    notes = [*source.sample_note(elsewhere if full else "The fits are to"), *picture.notes]
+    for name, rival in (full.rivals if full else before).items():
         if rival.sampling_se is not None:
             spread = f"Its last coefficient has an SE of {number(rival.sampling_se.iloc[-1], 2)}."
             notes.append(f"{name}: {rival.notes[-1]} {spread}")
@@ -152,6 +171,15 @@ def build(inputs: Inputs) -> Scene:
     )
 
 
+def _on_every_row(source: Source, threshold: float, drawn_rows: Ints) -> Run | None:
+    """Sampled data's run in full. That is quick once, but not at every stop or move of a point."""
+    if not source.sampled or source.inputs.edits or source.inputs[STOP_AT]:
+        return None
+    cloud = source.untouched()
+    fit, rivals = source.run(cloud, threshold, 0), _rivals(source.inputs, cloud)
+    return Run(cloud, fit, rivals, cloud.rows.searchsorted(drawn_rows))
+
+
 def _rivals(inputs: Inputs, cloud: Cloud) -> dict[str, RivalFit]:
     fits = {"Least squares": least_squares(cloud.X, cloud.y)}
     if inputs[RIVALS]:
@@ -165,10 +193,11 @@ def _threshold_stops(default: float, spread: float, count: int) -> Floats:
     return log_stops(default / 50, max(20 * default, spread), count, digits=2)
 
 
-def _points_and_band(picture: Picture, cloud: Cloud, fit: RansacFit) -> dict[str, Shape]:
-    winner, inside = fit.trials.best[-1], fit.inliers[picture.drawn]
+def _points_and_band(picture: Picture, run: Run) -> dict[str, Shape]:
+    cloud, fit = run.cloud, run.fit
+    winner, inside = fit.trials.best[-1], fit.inliers[run.drawn]
     x, y = picture.places(cloud, fit, winner)
-    groups = {"inliers": picture.drawn[inside], "flagged": picture.drawn[~inside]}
+    groups = {"inliers": run.drawn[inside], "flagged": run.drawn[~inside]}
     shapes = {key: xy(x[rows], y[rows], rows=cloud.rows[rows]) for key, rows in groups.items()}
     return shapes | {"band": picture.band(fit.trials.coef[winner], fit.threshold)}
 

@@ -33,7 +33,9 @@ class Picture:
 
     @property
     def notes(self) -> list[str]:
-        notes = [*self.source.notes, *sample_notes(len(self.drawn), len(self.source.at(0).y))]
+        source, drawn = self.source, len(self.drawn)
+        shown = sample_notes(drawn, len(source.at(0).y))
+        notes = [*source.notes, *([f"Drawn: {drawn:,} rows."] if source.sampled else shown)]
         return notes if self.source.single else [*notes, AT_THE_EDGE]
 
     def places(self, cloud: Cloud, fit: RansacFit, trial: int) -> tuple[Floats, Floats]:

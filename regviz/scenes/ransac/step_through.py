@@ -77,7 +77,8 @@ N = \frac{\log(1 - p)}{\log(1 - w^s)}
 $$
 
 The last step refits least squares on the largest consensus set. The trials shown are the record of
-that very run. With $T = 0$ and the same settings, it is also the run behind the Fit tab.
+that very run. With $T = 0$ and the same settings, it is also the run behind the Fit tab,
+unless the data is so large that only a sample is replayed.
 """
 
 
@@ -139,7 +140,7 @@ def build(inputs: Inputs) -> Scene:
         }
         return {"Trials": pd.DataFrame(record)} | run_tables(source, cloud, fit, {})
 
-    notes = picture.notes
+    notes = [*source.sample_note("This run is on"), *picture.notes]
     if cloud.planted.any() and not inputs.data.generated:
         notes.append(f"In a copy of the data, {source.plan.at(percent / 100).note}")
     if len(shown) < total:

@@ -8,16 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regviz.arrays import Floats, Ints
-from regviz.methods.shrinkage import CrossValidator, shrinkage_problem
+from regviz.arrays import Floats
+from regviz.methods.shrinkage import shrinkage_problem
 from regviz.methods.shrinkage_path import Path
 from regviz.panel import marks
 from regviz.panel.axes import Axis, log_ticks
-from regviz.panel.colors import MUTED, SERIES, fade
-from regviz.panel.marks import Mark
 from regviz.panel.scene import Frame, Recipe, Scene, Slider, Sweep, Values
-from regviz.panel.shapes import apart, strokes, xy
-from regviz.panel.text import clipped, number
+from regviz.panel.shapes import xy
+from regviz.panel.text import number
 from regviz.panel.tiles import Chart, Sheet
 from regviz.scenes.common.controls import FOLDS, SEED, folds_of, linear_generator
 from regviz.scenes.common.cv_chart import cv_axis, cv_marks
@@ -25,28 +23,17 @@ from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.lines import marker_line
 from regviz.scenes.common.page import View
 from regviz.scenes.common.scatter import model_recipe
-from regviz.scenes.common.settings import Choice
-from regviz.scenes.common.tables import cv_table, fitted_table
+from regviz.scenes.common.tables import fitted_table
 from regviz.scenes.ridge_lasso.shared import (
-    COLORS,
     SHRINKAGE_STOPS,
     coefficient_table,
     lambda_stops,
     require_varying,
-    score_lookup,
 )
+from regviz.scenes.ridge_lasso.side import AXIS, READOUTS, UNITS, Side
 
-AXIS = Choice("axis", "Horizontal axis", "lambda", {"lambda": "λ", "shrinkage": "Shrinkage"})
-UNITS = Choice(
-    "units",
-    "Coefficients",
-    "standardised",
-    {"standardised": "Standardised", "original": "Original units"},
-)
 MOST_TERMS = 30
-LABELLED = 5
 LABEL_GUTTER = 0.36
-READOUTS = ("λ", "non-zeros", "df", "training MSE", "CV MSE")
 
 MATHS = r"""
 Both methods pay for large coefficients. The predictors are centred and divided by their population
@@ -66,62 +53,6 @@ The two λs are in different units, so *shrinkage*, $\lVert\beta(\lambda)\rVert 
 \lVert\beta(0)\rVert$ in each method's own norm, is the fairer axis. The band is ± 1 standard error
 of the CV error. The one-SE choice is the largest λ whose error is within that of the minimum.
 """
-
-
-class Side:
-    """One method along the slider, whose places are λs or shrinkages."""
-
-    def __init__(
-        self, name: str, path: Path, validator: CrossValidator, stops: Floats, inputs: Inputs
-    ) -> None:
-        self.name, self.title, self.color = name, name.capitalize(), COLORS[name]
-        self.path, self.stops = path, stops
-        self.by_shrinkage = inputs[AXIS] == "shrinkage"
-        self.standardised = inputs[UNITS] == "standardised"
-        self.curve = validator.at(self.at(stops).lambdas)
-        self.scores = score_lookup(validator, self.curve)
-        knots = path.knots["lambda"].to_numpy(dtype=float)
-        knots = path.at(knots).shrinkage if self.by_shrinkage and len(knots) else knots
-        self.bends = np.union1d(stops, knots[(knots > stops.min()) & (knots < stops.max())])
-        self.lines = self.coefficients(self.at(self.bends))
-
-    def at(self, places: Floats) -> Path:
-        return self.path.at(self.path.lambda_at(places) if self.by_shrinkage else places)
-
-    def coefficients(self, fits: Path) -> Floats:
-        return fits.beta if self.standardised else fits.coef.to_numpy()
-
-    def jumps(self) -> dict[str, float]:
-        chosen = {"min": self.curve.best, "1 SE": self.curve.one_se}
-        return {
-            f"{self.title} {name}": self.stops[np.argmax(self.curve.grid == value)]
-            for name, value in chosen.items()
-        }
-
-    def table(self) -> pd.DataFrame:
-        training = self.path.at(self.curve.grid).training_mse
-        return cv_table("lambda", self.curve, training).assign(method=self.name)
-
-    def path_marks(self, shown: Ints, names: list[str], x: Axis, y: Axis) -> list[Mark]:
-        """``shown`` lists the terms to draw, the largest first."""
-        drawn = [
-            marks.line(
-                strokes(self.bends, self.lines[:, shown[LABELLED:]].T), fade(MUTED, 0.6), width=1.2
-            )
-        ]
-        start = -1 if self.by_shrinkage else 0
-        heights = apart(self.lines[start, shown[:LABELLED]], y.limits, room_for=9)
-        for term, height, color in zip(shown, heights, SERIES, strict=False):
-            tag = xy(self.bends[start], height, text=clipped(names[term], 11))
-            drawn += [
-                marks.line(xy(self.bends, self.lines[:, term]), color, width=2.2, name=names[term]),
-                marks.label(tag, color, side="middle left", size=12, clear=2),
-            ]
-        return [
-            *drawn,
-            marker_line("marker", self.color),
-            marks.dots(self.name, self.color),
-        ]
 
 
 def build(inputs: Inputs) -> Scene:
@@ -183,7 +114,7 @@ def build(inputs: Inputs) -> Scene:
             for side, fit, value, score in zip(sides, fits, values, scores, strict=True):
                 shapes[side.name] = xy([place] * len(shown), value[i], text=shown_names)
                 shapes[f"{side.name} error"] = xy(place, score[i])
-                readouts |= _readouts(side, fit, i, score[i], len(names))
+                readouts |= side.readouts(fit, i, score[i], len(names))
             columns = [[number(v, 3) for v in value[i].tolist()] for value in values]
             yield Frame(shapes, readouts, {"table": list(zip(shown_names, *columns, strict=True))})
 
@@ -224,29 +155,12 @@ def build(inputs: Inputs) -> Scene:
         frames,
         layout=("ridge lasso table", "ridge_cv lasso_cv table"),
         widths=(9, 9, 5.4),
-        heights=(4, 3),
+        heights=(8, 7),
         readouts={f"{side.title} {name}": side.color for side in sides for name in READOUTS},
         notes=notes,
         tables=tables,
         recipes=recipes,
     )
-
-
-def _readouts(side: Side, fit: Path, i: int, score: float, terms: int) -> dict[str, str]:
-    texts = [
-        number(fit.lambdas[i]),
-        f"{fit.nonzero[i]} of {terms}",
-        f"{fit.df[i]:.3g}" if fit.df[i] > 0.01 else "0",
-        number(fit.training_mse[i]),
-        number(score),
-    ]
-    # On the shrinkage axis, λ takes the place of the count that says least about this method.
-    spare = "λ" if not side.by_shrinkage else "non-zeros" if side.name == "ridge" else "df"
-    return {
-        f"{side.title} {name}": text
-        for name, text in zip(READOUTS, texts, strict=True)
-        if name != spare
-    }
 
 
 def _place_axis(stops: Floats, by_shrinkage: bool) -> Axis:

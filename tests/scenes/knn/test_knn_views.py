@@ -152,3 +152,16 @@ def test_experiment_useless_predictors():
 
     assert frames[0].marks["wavy ratio"]["y"] == pytest.approx(0.1, abs=0.015)
     assert [first_loss(t) for t in ("Linear", "Mildly curved", "Strongly curved")] == [0, 3, 6]
+
+
+def test_a_fit_to_a_sample_says_so_and_gives_its_standard_error():
+    link = "view=fit&data=generated&rows=6000&weights=distance"
+    scene = open_link(PAGE, link)[0]
+    curve = scene.tables({"k": 1})["CV curve"]
+    least = curve.loc[curve["CV MSE"].idxmin()]
+    notes = " ".join(scene.notes)
+    assert "sample of 5,000 of the 6,000 rows" in notes
+    assert (
+        f"{least['CV MSE']:.4f} with a standard error of {least['CV standard error']:.2g}" in notes
+    )
+    assert "standard error" not in " ".join(open_link(PAGE, "view=fit")[0].notes)

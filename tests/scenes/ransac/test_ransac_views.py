@@ -121,13 +121,30 @@ def test_each_step_counts_the_points_near_its_sample_until_t_is_reached():
     assert "large enough" in trials[-1].message
 
 
-def test_rows_beyond_the_sample_of_large_data_are_judged_too():
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame({"x": rng.normal(size=25_000), "y": rng.uniform(-1, 1, 25_000)})
+def test_large_data_opens_on_every_row_and_samples_only_for_the_sliders():
+    rows, rng = 160_000, np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.normal(size=rows), "y": rng.uniform(-1, 1, rows)}).round(4)
     table.loc[::10, "y"] += 50
-    scene, _, values = shown("view=fit&y=y&threshold=5", table)
+    scene, frame, values = shown("view=fit&y=y", table)
+    fitted, direct = scene.tables(values), ransac(table.x, table.y, values["threshold"])
+    assert frame.readouts["Inliers"] == f"{direct.inliers.sum():,} of 160,000"
+    assert fitted["Coefficients"]["RANSAC"].tolist() == pytest.approx(direct.coef.tolist())
+    assert fitted["Coefficients"]["Least squares"][1] == pytest.approx(
+        np.polyfit(*table.T.values, 1)[0]
+    )
+    assert len(scene.recipes(values)[0].data) == rows
+    drawn = points(frame)
+    assert drawn.y.tolist() == pytest.approx(table.y[drawn.index - 1].tolist())
+
+    wide = values | {"threshold": 5}
     assert "sample of 20,000" in scene.notes[0]
-    assert scene.tables(values)["Flagged rows"].row.tolist() == list(range(1, 25_001, 10))
+    assert scene.frame(wide).readouts["Inliers"].endswith("of 20,000")
+    assert scene.tables(wide)["Flagged rows"].row.tolist() == list(range(1, rows, 10))
+
+
+def test_many_terms_open_where_the_trials_needed_are_on_the_chart():
+    frame = shown("view=trials&data=hitters")[1]
+    assert 100 < value(frame, "Trials needed N") <= 1_000
 
 
 def test_ransac_breaks_down_at_half_on_a_second_line():
