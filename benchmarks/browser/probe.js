@@ -1,6 +1,7 @@
-// Notes when each input arrives, and when each change to a chart or sheet has been painted.
+// Notes when each input arrives, and when each change to a chart or sheet of the first screen
+// has been painted.
 const WATCHED = ".js-plotly-plot, .rv-overlay, .rv-field, .rv-sheet";
-const IGNORED = ".hoverlayer, .draglayer, .modebar-container";
+const IGNORED = ".rv-below, .hoverlayer, .draglayer, .modebar-container";
 const probe = (window.probe = { input: 0, paints: [] });
 
 for (const type of ["pointerdown", "pointerup", "input", "keydown"]) {

@@ -68,8 +68,8 @@ class Client:
         elif hasattr(element, "id") and hasattr(element, "label"):
             self.widgets[element.label] = element
 
-    async def ask(self, action: str, body: dict[str, Any]) -> None:
-        """One of the panel's round trips."""
+    async def ask(self, action: str, body: dict[str, Any]) -> bool:
+        """One of the panel's round trips. False if the server was too busy for it."""
         content = orjson.dumps(body | {"points": []})
         head = (
             f"POST /regviz/panel/{self.panel['token']}/{action} HTTP/1.1\r\n"
@@ -82,3 +82,4 @@ class Client:
         writer.close()
         if not reply.startswith(b"HTTP/1.1 200") or b'\r\n\r\n{"error"' in reply[:1000]:
             raise RuntimeError(f"The round trip failed: {reply[:300]!r}")
+        return not reply.endswith(b'{"busy":true}')

@@ -76,15 +76,19 @@ class PanelStudent(Student):
     async def slide(self) -> None:
         panel = self.client.panel
         slider = self.rng.choice(panel["scene"]["sliders"])
+        await self.fetch_frames(slider["key"], ahead=False)
         moved = {slider["key"]: self.rng.choice(slider["stops"])}
         panel["chosen"] |= moved
         panel["scene"]["values"] |= moved
         await self.client.ask("keep", {"values": panel["chosen"]})
 
     async def catch_up(self) -> None:
+        for key in self.client.panel["scene"]["values"]:
+            await self.fetch_frames(key, ahead=True)
+
+    async def fetch_frames(self, key: str, ahead: bool) -> None:
         values = self.client.panel["scene"]["values"]
-        for key in values:
-            held = self.client.panel["token"], values | {key: None}
-            if self.held.get(key) != held:
-                self.held[key] = held
-                await self.client.ask("frames", {"values": values, "sweep": key})
+        held = self.client.panel["token"], values | {key: None}
+        request = {"values": values, "sweep": key, "ahead": ahead}
+        if self.held.get(key) != held and await self.client.ask("frames", request):
+            self.held[key] = held

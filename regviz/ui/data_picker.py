@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from regviz.data.shipped import SHIPPED
+from regviz.errors import counted
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import GENERATED, View
 from regviz.scenes.state.workspace import SERVED, UPLOAD, Workspace
@@ -38,8 +39,8 @@ def show_data_details(workspace: Workspace, view: View, inputs: Inputs) -> None:
     if view.picks != "nothing":
         show_model_editor(workspace, view, inputs)
     data, file = inputs.data, workspace.file_of(view)
-    about = f"{len(data.frame):,} rows × {data.frame.shape[1]:,} columns. {data.credit}"
-    say(" ".join([about, *(file.table.notes[:3] if file else ())]), "caption")
+    about = f"{counted(len(data.frame), 'row')} × {counted(len(data.profiles), 'column')}."
+    say(" ".join([about, data.credit, *(file.table.notes[:3] if file else ())]), "caption")
 
 
 def _show_source(workspace: Workspace, view: View) -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from regviz.scenes.common.page import Page
 from regviz.scenes.state.links import follow_link
 from regviz.scenes.state.workspace import Workspace
+from regviz.ui.styles import add_style
 
 
 def show_menu(workspace: Workspace, page: Page) -> None:
@@ -35,5 +36,6 @@ def show_question(workspace: Workspace, page: Page) -> bool:
                 "Close", type="tertiary", on_click=setattr, args=(workspace, "experiment", None)
             )
         if explain:
+            add_style("explaining")
             st.markdown(experiment.answer)
     return True

@@ -9,7 +9,6 @@ from regviz.errors import InputError
 from regviz.export.handout import handout
 from regviz.scenes.common.inputs import Inputs
 from regviz.scenes.common.page import Page, View
-from regviz.scenes.common.settings import Switch
 from regviz.scenes.state.links import awaited_message, write_link
 from regviz.scenes.state.workspace import Position, Workspace
 from regviz.ui import components, experiments
@@ -18,7 +17,7 @@ from regviz.ui.details import show_details
 from regviz.ui.messages import say
 from regviz.ui.model_editor import toggle_row
 from regviz.ui.mount import Mount
-from regviz.ui.session import arrive
+from regviz.ui.session import arrive, finish
 from regviz.ui.styles import add_style
 from regviz.ui.uploads import show_refusal
 from regviz.ui.widgets import bound, show_settings
@@ -77,6 +76,7 @@ def show_page(
         if below:
             below(mount)
         show_details(mount)
+    finish(page)
 
 
 def _show_heading(
@@ -87,9 +87,10 @@ def _show_heading(
         st.title(page.title, anchor=False, width="stretch")
         if workspace.presenting:
             add_style("presenting")
-            on_stage = [s for s in inputs.values if isinstance(s, Switch) and s.on_stage]
-            show_settings(workspace, on_stage, inputs)
-            st.caption("← → step · Space plays · Esc leaves", width="content")
+            on_stage = [setting for setting in inputs.values if setting.on_stage]
+            show_settings(workspace, on_stage, inputs, in_a_row=True)
+            if not on_stage:
+                st.caption("← → step · Space plays · Esc leaves", width="content")
         experiments.show_menu(workspace, page)
         link_place = st.container(horizontal=True, width="content", key="sharing")
         store = partial(setattr, workspace, "presenting")

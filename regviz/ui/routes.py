@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -16,6 +16,7 @@ from regviz.panel.assets import assets
 
 MAX_REQUEST_BYTES = 100_000
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_ANSWERING = CapacityLimiter(40)
 
 
 def routes() -> list[Route]:
@@ -50,7 +51,11 @@ async def _round_trip(request: Request) -> Response:
         return Response(status_code=413)
     try:
         asked = orjson.loads(await request.body())
-        return _json(await run_in_threadpool(mount.answer, request.path_params["action"], asked))
+        # Frames that nobody is waiting for are computed only while nothing else is.
+        if asked.get("ahead") and _ANSWERING.borrowed_tokens:
+            return _json(b'{"busy":true}')
+        action = request.path_params["action"]
+        return _json(await to_thread.run_sync(mount.answer, action, asked, limiter=_ANSWERING))
     except InputError as error:
         return _json(orjson.dumps({"error": str(error)}))
 

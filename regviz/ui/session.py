@@ -14,9 +14,14 @@ def arrive(page: Page | None) -> Workspace:
     if "workspace" not in state:
         state["workspace"] = Workspace(served_file())
     workspace: Workspace = state["workspace"]
+    state["in step"] = state.pop("finished", None) is page
     if state.get("page") is not page:
         state["page"] = page
         workspace.notices.clear()
         if page and st.query_params:
             follow_link(workspace, page, {k: st.query_params.get_all(k) for k in st.query_params})
     return workspace
+
+
+def finish(page: Page) -> None:
+    st.session_state["finished"] = page

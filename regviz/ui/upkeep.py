@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 
 import streamlit as st
 from streamlit import runtime
+from threadpoolctl import threadpool_limits
 
 from regviz.panel.assets import PLOTLY
 from regviz.ui.routes import compressed
@@ -27,7 +28,10 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Runs while the first browser is still loading Streamlit itself."""
     importlib.import_module("regviz.ui.method_page")
+    # BLAS threads spin after each call, on cores that the browser or other users need.
+    threadpool_limits(1, "blas")
     compressed(PLOTLY)
+    gc.freeze()  # spares every later collection a walk through the libraries
 
 
 WARM_UP = threading.Thread(target=_warm_up, daemon=True)

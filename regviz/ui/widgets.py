@@ -18,12 +18,16 @@ SEGMENT_CHARACTERS = 36
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
     """The arguments that tie a widget to ``value``, which a link or another page may have set."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # Setting it on every run would undo what the user is typing. But the browser may lack what
+    # Streamlit remembers, unless the last run was of this page and came to its end.
+    if not st.session_state["in step"] or st.session_state.get(key, ...) != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
-def show_settings(workspace: Workspace, settings: Iterable[Setting[Any]], inputs: Inputs) -> None:
+def show_settings(
+    workspace: Workspace, settings: Iterable[Setting[Any]], inputs: Inputs, in_a_row: bool = False
+) -> None:
     """The controls that act on the view, with neighbouring numbers side by side."""
     row = None
     for setting in settings:
@@ -32,6 +36,8 @@ def show_settings(workspace: Workspace, settings: Iterable[Setting[Any]], inputs
         store = partial(workspace.choose, setting, inputs=inputs)
         tie = bound(f"{setting.key}-{id(setting)}", inputs.values[setting], store)
         tie["help"] = setting.help or None
+        if in_a_row and isinstance(setting, Choice):
+            tie |= {"label_visibility": "collapsed", "width": 250}
         if isinstance(setting, Number):
             row = row or st.container(horizontal=True, key=f"numbers-{setting.key}")
             with row:
@@ -63,8 +69,7 @@ def _choice(setting: Choice, tie: dict[str, Any]) -> None:
             list(labels),
             format_func=labels.__getitem__,
             required=True,
-            width="stretch",
-            **tie,
+            **{"width": "stretch"} | tie,
         )
     else:
         st.selectbox(setting.label, list(labels), format_func=labels.__getitem__, **tie)

@@ -4,7 +4,7 @@ import { element, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Sheet } from "./sheet.js";
 
-const MIN_ROW_HEIGHT = 170;
+const MIN_ROW_HEIGHT = 165;
 const MIN_HEIGHT = 330;
 const NOTES_IN_VIEW = 44;
 
@@ -60,7 +60,7 @@ export class Board {
     let top = this.grid.getBoundingClientRect().top;
     for (let node = this.grid; node; node = node.parentElement) top += node.scrollTop;
     const room = innerHeight - top - Math.min(this.notes.offsetHeight, NOTES_IN_VIEW) - 14;
-    const least = Math.max(MIN_HEIGHT, MIN_ROW_HEIGHT * this.scene.layout.length);
+    const least = Math.max(MIN_HEIGHT, this.look.scale * MIN_ROW_HEIGHT * this.scene.layout.length);
     this.grid.style.setProperty("--rv-height", `${Math.round(Math.min(Math.max(room, least), 0.7 * this.grid.clientWidth + 100))}px`);
   }
 
@@ -77,20 +77,34 @@ export class Board {
   }
 
   move(frame, everything) {
+    this.turn = null;
     this.write(frame);
     for (const tile of this.tiles) tile.move(frame, everything);
   }
 
-  rest(frame, revision, sliderSummary) {
+  // The first screen is painted before plotly starts on the tiles below it.
+  async rest(frame, revision, sliderSummary) {
+    const turn = (this.turn = {});
     this.write(frame);
     this.fit();
     const readouts = frame.readouts.map(([label, text]) => `${label}: ${text}.`);
     const summary = [...sliderSummary, ...readouts, frame.message].join(" ").trim();
-    for (const tile of this.tiles) {
+    for (const tile of this.tiles.toSorted((a, b) => this.isBelow(a) - this.isBelow(b))) {
+      if (this.isBelow(tile) && tile.plot) await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
+      if (turn !== this.turn) return;
       if (tile.movable && !tile.tools.firstChild) tile.tools.append(...tile.handles.buttons);
       tile.rest(frame, revision, summary);
       tile.handles?.update();
     }
+  }
+
+  isBelow(tile) {
+    return tile.node.parentElement === this.below;
+  }
+
+  clear() {
+    this.turn = null;
+    this.tiles.forEach((tile) => tile.remove());
   }
 }
 

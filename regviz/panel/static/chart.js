@@ -98,9 +98,10 @@ export class Chart {
     if (style.hoverinfo === "skip") return trace;
     if (!style.name && !text && !rows && style.mode === "lines") return { ...trace, hoverinfo: "skip" };
     const axes = this.tile.layout.scene ?? this.tile.layout;
+    if (axes.xaxis.dates) trace.text = trace.x.map(dateText);
     const reading = (name) => {
       const title = axes[`${name}axis`]?.title.text;
-      return title && `${escapeForPlotly(title)}: %{${name}}`;
+      return title && `${escapeForPlotly(title)}: %{${name === "x" && axes.xaxis.dates ? "text" : name}}`;
     };
     const lines = [style.name, rows && "%{customdata}", text && "%{hovertext}", ...["x", "y", "z"].map(reading)];
     return { ...trace, hovertemplate: `${lines.filter(Boolean).join("<br>")}<extra></extra>` };
@@ -144,6 +145,10 @@ export class Chart {
     Plotly.purge(this.plot);
     this.node.remove();
   }
+}
+
+function dateText(days) {
+  return new Date(Math.round(days * 86400) * 1000).toJSON()?.replace(/(T00:00:00)?\.000Z/, "").replace("T", " ");
 }
 
 // Plotly's time goes by the trace, so all still labels share one, and all live labels another.

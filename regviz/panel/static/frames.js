@@ -64,19 +64,15 @@ export class Server {
     return new Frames(await this.ask("frames", state)).at(0);
   }
 
-  // One slider at a time, so that a round trip never queues behind a pile of sweeps.
-  async refresh(sliders, currentState) {
-    for (const { key } of sliders) {
-      const state = currentState();
-      if (!state || this.sweeps.get(key)?.held === held(key, state)) continue;
-      const sweep = { held: held(key, state) };
-      this.sweeps.set(key, sweep);
-      try {
-        sweep.frames = new Frames(await this.ask("frames", { ...state, sweep: key }));
-      } catch {
-        sweep.held = null; // the slider makes round trips, which report what is wrong
-      }
-    }
+  // Fetches one slider's frames. A busy server may decline those that are asked for `ahead`.
+  async prepare(key, state, { ahead = false } = {}) {
+    if (this.sweeps.get(key)?.held === held(key, state)) return;
+    const sweep = { held: held(key, state) };
+    this.sweeps.set(key, sweep);
+    // On failure the slider makes round trips, which report what is wrong.
+    const reply = await this.ask("frames", { ...state, sweep: key, ahead }).catch(() => null);
+    if (reply?.busy) sweep.held = null;
+    else if (reply) sweep.frames = new Frames(reply);
   }
 }
 
@@ -97,5 +93,5 @@ export class Handout {
     return this.frames.at(sliders.reduce(step, 0));
   }
 
-  async refresh() {}
+  async prepare() {}
 }

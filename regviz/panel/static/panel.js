@@ -24,6 +24,7 @@ export class Panel {
     const { signal } = this.listeners;
     addEventListener("resize", () => this.redraw(), { signal });
     addEventListener("keydown", (event) => this.press(event), { signal });
+    addEventListener("click", () => setTimeout(() => this.freeKeys()), { signal });
     // A range that is pressed but not moved fires no change event.
     for (const end of ["pointerup", "pointercancel"]) {
       addEventListener(end, () => this.held && this.release(), { signal });
@@ -43,8 +44,7 @@ export class Panel {
     this.warn("");
     this.adopt(scene);
     this.board.tiles.forEach(({ handles }) => handles && (handles.selected = null));
-    // A tab or a switch that was clicked would otherwise take the presenter's keys.
-    if (presenting && !document.activeElement.matches(":focus-visible")) document.activeElement.blur();
+    this.freeKeys();
     this.settle();
   }
 
@@ -59,6 +59,7 @@ export class Panel {
       this.built = built;
       this.sliders = new Map(scene.sliders.map((spec) => [spec.key, new Slider(spec, this)]));
       this.controls.replaceChildren(...[...this.sliders.values()].map((slider) => slider.node));
+      this.controls.classList.toggle("rv-many-sliders", this.sliders.size > 2);
     }
     for (const spec of scene.sliders) {
       this.sliders.get(spec.key).adopt(spec);
@@ -87,6 +88,11 @@ export class Panel {
     return { values: this.values, points: this.points };
   }
 
+  // The user is about to move this slider, so its frames cannot wait for a quiet server.
+  expect(key) {
+    if (this.points === this.scenePoints) this.source.prepare(key, this.state());
+  }
+
   hold() {
     this.held = true;
     clearTimeout(this.timer);
@@ -96,7 +102,9 @@ export class Panel {
     this.values = { ...this.values, ...changes };
     this.chosen = { ...this.chosen, ...changes };
     for (const [key, value] of Object.entries(changes)) this.sliders.get(key).show(value);
-    this.lastSlider = Object.keys(changes)[0];
+    const [key, ...others] = Object.keys(changes);
+    this.lastSlider = key;
+    if (!others.length) this.expect(key);
     this.begin();
   }
 
@@ -211,9 +219,12 @@ export class Panel {
     const { source } = this;
     this.moving = false;
     this.root.classList.remove("rv-waiting");
-    this.rest();
-    this.root.dataset.state = "drawn";
-    await source.refresh(this.scene.sliders, () => source === this.source && this.state());
+    this.root.dataset.state = "resting";
+    await this.rest();
+    if (source !== this.source) return;
+    for (const { key } of this.scene.sliders) {
+      if (source === this.source && !this.moving) await source.prepare(key, this.state(), { ahead: true });
+    }
     if (!this.moving && source === this.source) this.root.dataset.state = "ready";
   }
 
@@ -222,7 +233,13 @@ export class Panel {
     const spoken = [...this.sliders.values()].map(
       ({ spec, range }) => `${spec.label}: ${range.getAttribute("aria-valuetext")}.`,
     );
-    this.board.rest(this.frame, `${this.source.address} ${JSON.stringify(this.points)}`, spoken);
+    return this.board.rest(this.frame, `${this.source.address} ${JSON.stringify(this.points)}`, spoken);
+  }
+
+  // A tab, switch or button that was clicked would otherwise take the presenter's keys.
+  freeKeys() {
+    const clicked = ":is([role=tab], [type=checkbox], button):not(:focus-visible, [aria-expanded=true])";
+    if (this.presenting && document.activeElement.matches(clicked)) document.activeElement.blur();
   }
 
   // While presenting, the arrow keys and a clicker's page keys step, space plays and Escape leaves.
@@ -253,7 +270,7 @@ export class Panel {
     this.sliders.forEach((slider) => slider.pause());
     this.listeners.abort();
     this.observer.disconnect();
-    this.board.tiles.forEach((tile) => tile.remove());
+    this.board.clear();
     this.root.remove();
     this.source = this.scene = this.trip = null;
   }
