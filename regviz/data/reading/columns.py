@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from regviz.arrays import Floats, Mask
 from regviz.data.reading.conventions import agreed, assumed_mark, require_one_order
-from regviz.data.reading.dates import Readings, parse_clock, parse_dates
+from regviz.data.reading.dates import Readings, are_compact_dates, parse_clock, parse_dates
 from regviz.data.reading.grid import Cells, Grid, as_mask, blank_out, is_text, matches
 from regviz.data.reading.labels import merge_spellings
 from regviz.data.reading.numbers import mark_shown, parse_numbers
@@ -61,6 +61,8 @@ class _Converter:
         if absent := [name for name in self.forced if name not in self.cells]:
             notes.append(f"A type was chosen for {listed(absent)}, which the table lacks.")
         for name, cells in self.cells.items():
+            if are_compact_dates(name, cells):
+                self.forced.setdefault(name, "date")
             self.cells[name] = self._without_own_codes(name, cells)
         kinds = {name: self._kind(name) for name, cells in self.cells.items() if is_text(cells)}
         marks = {n: mark_shown(self.cells[n]) for n, kind in kinds.items() if kind == "number"}

@@ -1,5 +1,6 @@
 """Text to dates and times of day."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from regviz.arrays import Floats
-from regviz.data.reading.grid import Cells, as_mask, blank_out
+from regviz.data.reading.grid import Cells, as_mask, blank_out, matches
 from regviz.data.reading.spellings import MONTH, MONTHS
 
 Dates = NDArray[np.datetime64]
@@ -26,6 +27,7 @@ _DAY, _NAME = "(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?", f"(?P<name>{MONTH})[.]?"
 _MONTH = "(?P<month>[0-9]{1,2})"
 # The day is written first here; the two parts change places if the month comes first.
 _EITHER_ORDER = f"{_DAY}[-/.] ?{_MONTH}[-/.] ?{_SHORT_YEAR}{_TIME}"
+_COMPACT = "(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]"
 _SPELLINGS = (
     f"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}{_TIME}",
     _EITHER_ORDER,
@@ -36,6 +38,7 @@ _SPELLINGS = (
     f"{_NAME}-(?P<year>[0-9]{{2}})",
     f"{_YEAR}[-/m](?P<month>[0-9]{{2}})",
     f"{_MONTH}[-/]{_YEAR}",
+    f"{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})",
     f"{_YEAR}[- ]?q(?P<quarter>[1-4])",
     f"q(?P<quarter>[1-4])[- ]{_YEAR}",
 )
@@ -62,6 +65,14 @@ class Readings:
     def first_in_doubt(self) -> int | None:
         differ = (self.day_first != self.month_first) & ~np.isnat(self.day_first)
         return int(differ.argmax()) if differ.any() else None
+
+
+def are_compact_dates(name: str, cells: Cells) -> bool:
+    """Values such as 20240131 are dates if their column's name says so, and otherwise numbers."""
+    if not re.search(r"(?i)(^|[\W_])(date|datum|fecha)", name):
+        return False
+    first = cells[:100].drop_null().cast(pa.string())
+    return bool(pc.all(matches(first, _COMPACT)).as_py())
 
 
 def parse_dates(cells: Cells) -> Readings:

@@ -85,7 +85,8 @@ def _read_grid(
     if left_out:
         grid.notes.append(
             f"Left out {at_lines(grid.lines[left_out].tolist())}, with more than the table's "
-            f"{layout.width:,} cells. Put quotation marks around text that holds the separator."
+            f"{layout.width:,} cells. Put quotation marks around text that holds the separator, "
+            "and save any second table on its own."
         )
         grid.lines = np.delete(grid.lines, left_out)
         kept = np.delete(np.arange(len(columns[0])), left_out)

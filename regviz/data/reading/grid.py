@@ -71,14 +71,13 @@ class Grid:
     def _drop_repeated_headers(self) -> None:
         """Files that were joined end to end repeat their header."""
         named = [pair for pair in zip(self.names, self.columns, strict=False) if pair[0]]
-        if not any(kind_of(name) == "word" for name, _ in named):
+        if not named or not all(is_text(cells) or name.isdigit() for name, cells in named):
             return
-        if all(is_text(cells) for _, cells in named):
-            repeats = np.ones(len(self.columns[0]), dtype=bool)
-            for name, cells in named:
-                if repeats.any():
-                    repeats &= as_mask(pc.equal(cells, name))
-            self._keep_rows(~repeats, "with the header again")
+        repeats = np.full(len(self.columns[0]), any(kind_of(name) == "word" for name, _ in named))
+        for name, cells in named:
+            if repeats.any():
+                repeats &= as_mask(pc.equal(cells.cast(pa.string()), name))
+        self._keep_rows(~repeats, "with the header again")
 
     def _keep_rows(self, keep: Mask, why_not: str) -> None:
         if keep.all() or self.lines is None:

@@ -176,7 +176,9 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
     above = [i for i in used if i < first and is_names(rows[i])]
     named = above and extent(rows[above[-1]]) >= width - 1 and all(rows[above[-1]][1:width])
     if not named and _has_numbers_for_names(rows[first], body, kinds):
-        return first, first + 1
+        # Years in merged cells stand above the names of their parts, such as quarters.
+        merged = not all(rows[first][1:width]) and first + 1 in used and is_names(rows[first + 1])
+        return first + merged, first + merged + 1
     if not above:
         last = rows[first - 1] if first else []
         if is_names(last) and extent(last) in (width, width + (last[0] == "#")):

@@ -15,6 +15,7 @@ from regviz.data.reading.spellings import (
     AROUND_DIGITS,
     BETWEEN_DIGITS,
     MINUSES,
+    NO_MONEY,
     formatted_number,
     other_mark,
     plain_number,
@@ -95,6 +96,7 @@ def parse_numbers(cells: Cells, mark: str, *, either_mark: bool = False) -> tupl
     if not pc.all(pc.string_is_ascii(others), min_count=0).as_py():
         others = _with_ascii_digits(others)
     values[rest] = _formatted(others, mark)
+    values[rest[as_mask(matches(others, NO_MONEY))]] = 0
     if either_mark and (unread := np.isnan(values[rest])).any():
         values[rest[unread]] = _formatted(others.filter(unread), other_mark(mark))
     return values, not np.isnan(values[rest]).all()

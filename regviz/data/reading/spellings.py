@@ -52,8 +52,11 @@ def formatted_number(mark: str) -> str:
     )
 
 
+# Excel's accounting format writes zero as a currency sign and a dash.
+NO_MONEY = f"{CURRENCY}[{SPACES}]*-|-[{SPACES}]*{CURRENCY}"
 NUMBER = re.compile(
     f"-?[0-9]+(?:[.][0-9]+)?|{formatted_number('.')}|{formatted_number(',')}|[+-]?(?i:inf|infinity)"
+    f"|{NO_MONEY}"
 )
 _PART = f"(?:[0-9]{{1,4}}(?:st|nd|rd|th)?|{MONTH})"
 _ZONE = "(?: ?[a-z]{1,4})?(?: ?[+-][0-9]{2}:?(?:[0-9]{2})?)?"

@@ -43,6 +43,23 @@ def test_a_repeated_header_continues_the_table(saved, between):
     assert "with the header again" in table.notes[-1]
 
 
+@either_format
+def test_a_repeated_header_of_years_is_not_taken_for_data(saved):
+    table = read_table(saved("land,2020,2021,2022\nA,1.5,2,3\nB,2.5,3,4\nC,1.5,3,4\n" * 2))
+    assert table.frame["2022"].tolist() == [3, 4, 4] * 2
+
+
+def test_an_accountants_dash_is_zero():
+    table = read_table("a;b\n $ 1,200.50 ;-   €\n $ -   ;- €\n $ -   ;3 €\n".encode())
+    assert table.frame.to_dict("list") == {"a": [1200.5, 0, 0], "b": [0, 0, 3]}
+
+
+@either_format
+def test_eight_digits_are_a_date_only_under_such_a_name(saved):
+    frame = read_table(saved("Order date,sales\n20240131,20240131\n20240201,20240201")).frame
+    assert frame.astype(str).iloc[1].tolist() == ["2024-02-01", "20240201"]
+
+
 def test_a_stray_word_after_a_blank_line_does_not_end_the_table():
     assert len(read_table(f"{FIRST}\n7,lost,14\n8,8.5,16\n".encode()).frame) == 8
 
@@ -54,6 +71,7 @@ def test_a_stray_word_after_a_blank_line_does_not_end_the_table():
         (",Before,,After,\nAge,kg,BP,kg,BP", "Age,Before kg,Before BP,After kg,After BP"),
         ("Age,Before,,After,\n,kg,BP,kg,BP", "Age,Before kg,Before BP,After kg,After BP"),
         ("Age,Size,,Blood,\n,height,mass,iron,salt", "Age,height,mass,iron,salt"),
+        (",2023,,2024,\nAge,Q1,Q2,Q1,Q2", "Age,2023 Q1,2023 Q2,2024 Q1,2024 Q2"),
         ("My trial,,,,\nAge,height,mass,iron,iron", "Age,height,mass,iron,iron (2)"),
         ("Q1,Q2,Q3,Q4,Q5\nAge?,Tall?,Mass?,Pay?,Joy?\n" + '{"ImportId":"q"},' * 4 + "z", None),
     ],
