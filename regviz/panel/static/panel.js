@@ -23,8 +23,8 @@ export class Panel {
     this.listeners = new AbortController();
     const { signal } = this.listeners;
     addEventListener("resize", () => this.redraw(), { signal });
-    addEventListener("keydown", (event) => this.press(event), { signal });
-    addEventListener("click", () => setTimeout(() => this.freeKeys()), { signal });
+    addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
+    addEventListener("pointerup", () => (this.pointed = true), { signal, capture: true });
     // A range that is pressed but not moved fires no change event.
     for (const end of ["pointerup", "pointercancel"]) {
       addEventListener(end, () => this.held && this.release(), { signal });
@@ -44,7 +44,6 @@ export class Panel {
     this.warn("");
     this.adopt(scene);
     this.board.tiles.forEach(({ handles }) => handles && (handles.selected = null));
-    this.freeKeys();
     this.settle();
   }
 
@@ -236,25 +235,25 @@ export class Panel {
     return this.board.rest(this.frame, `${this.source.address} ${JSON.stringify(this.points)}`, spoken);
   }
 
-  // A tab, switch or button that was clicked would otherwise take the presenter's keys.
-  freeKeys() {
-    const clicked = ":is([role=tab], [type=checkbox], button):not(:focus-visible, [aria-expanded=true])";
-    if (this.presenting && document.activeElement.matches(clicked)) document.activeElement.blur();
-  }
-
   // While presenting, the arrow keys and a clicker's page keys step, space plays and Escape leaves.
   press(event) {
-    const busy = "input:not([type=range], [type=checkbox]), select, textarea, [role=tab], [role=dialog]";
-    if (!this.presenting || event.target.closest(busy) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key, target } = event;
+    if (key === "Tab") this.pointed = false;
+    // A control that was only clicked does not take the keys; one reached by Tab does.
+    const typing = "input:not([type=range], [type=checkbox]), select, textarea, [role=application], [role=dialog]";
+    const tabbed = key === " " ? "button, summary, [type=checkbox]" : "[role=tab], [role=radio]";
+    if (target.closest(typing) || (!this.pointed && target.closest(tabbed))) return;
+    if (!this.presenting || event.ctrlKey || event.metaKey || event.altKey) return;
     const all = [...this.sliders.values()];
-    const slider = all.find(({ range }) => range === event.target) ?? this.sliders.get(this.lastSlider) ?? all[0];
-    const by = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[event.key];
-    if (event.key === "Escape") this.hooks.leave();
+    const slider = all.find(({ range }) => range === target) ?? this.sliders.get(this.lastSlider) ?? all[0];
+    const by = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 }[key];
+    if (key === "Escape") this.hooks.leave();
     else if (slider && by) slider.step(by);
-    else if (slider && event.key === " " && !event.target.closest("button, summary, input[type=checkbox]")) {
-      slider.togglePlay();
-    } else return;
+    else if (slider && key === " ") slider.togglePlay();
+    else return;
+    slider?.range.focus({ preventScroll: true });
     event.preventDefault();
+    event.stopPropagation();
   }
 
   warn(text) {
