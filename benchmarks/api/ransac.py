@@ -19,13 +19,13 @@ def races(size: str, shape: str, seed: int) -> Iterator[Race]:
         x, y = regression_data(rows, 1, shape, seed)
         threshold = default_threshold(x, y, seed)
         data = contamination(x, y, "scattered", seed).at(0.5)
-        ours = partial(ransac, data.x, data.y, threshold, seed)
         model = RANSACRegressor(residual_threshold=threshold, random_state=seed)
         peer = partial(model.fit, data.x, data.y)
-        inliers = f"{ours().inliers.sum():,} inliers against {peer().inlier_mask_.sum():,}"
-        yield Race(
-            f"RANSAC, half outliers ({inliers})", TARGETS[size], ours, {"RANSACRegressor": peer}
-        )
+        theirs = peer().inlier_mask_.sum()
+        for name, refine in ("RANSAC", False), ("RANSAC refined", True):
+            ours = partial(ransac, data.x, data.y, threshold, seed, refine=refine)
+            job = f"{name}, half outliers ({ours().inliers.sum():,} inliers against {theirs:,})"
+            yield Race(job, TARGETS[size], ours, {"RANSACRegressor": peer})
     data = contamination(*regression_data(rows, columns, shape, seed), "vertical", seed).at(0.1)
     job = f"RANSAC, {columns} predictors, a tenth outliers"
     yield Race(job, None, partial(ransac, data.x, data.y, seed=seed), {})

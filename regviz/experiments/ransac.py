@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -74,7 +73,7 @@ def success_rates(
     lowest = np.empty((max_trials, repeats), dtype=np.int32)
     for block in row_blocks(max_trials, repeats * sample_size, fewest=1):
         samples = distinct_draws(rows, lowest[block].size, sample_size, rng)
-        lowest[block] = reduce(np.minimum, samples.T).reshape(-1, repeats)
+        lowest[block] = samples.min(axis=1).reshape(-1, repeats)
     survives = np.sort(np.maximum.accumulate(lowest), axis=1)
     spoilt = np.round(shares * rows).astype(np.int32)
     simulated = 1 - np.transpose([runs.searchsorted(spoilt) for runs in survives]) / repeats

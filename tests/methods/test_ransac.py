@@ -74,6 +74,19 @@ def test_t_and_n_cut_the_same_run_short():
     assert "No consensus" in repr(hopeless)
 
 
+@pytest.mark.parametrize("rows", [200, 6000])
+def test_refining_gains_inliers_and_still_fits_them_by_least_squares(rows):
+    gains = []
+    for seed in range(20):
+        x, y = line(fraction=0.5, seed=seed, rows=rows)
+        fit = ransac(x, y, 2.0, seed, refine=True)
+        gains.append(fit.inliers.sum() - ransac(x, y, 2.0, seed).inliers.sum())
+        np.testing.assert_allclose(fit.coef, np.polyfit(x[fit.inliers], y[fit.inliers], 1)[::-1])
+        assert np.abs(y - fit.predict(x))[fit.inliers].max() < 2.5
+    assert min(gains) >= 0
+    assert np.count_nonzero(gains) >= 10
+
+
 def test_past_half_the_second_line_wins():
     assert ransac(*line("second line", 0.6), 2.5).coef["x"] == pytest.approx(-5, rel=0.05)
 
@@ -106,6 +119,12 @@ def test_rare_levels_and_aliased_columns(rows):
     assert fit.trials.redrawn.any()
     assert not fit.inliers[-rows // 10 :].any()
     np.testing.assert_allclose(fit.predict(frame), 3 * x + level, atol=0.4)
+
+
+def test_a_row_too_wild_to_square_is_still_fitted_by_least_squares():
+    x, y = line(fraction=0, rows=3000)
+    x = np.append(1e150, 1e-20 * x[1:])
+    assert least_squares(x, y).predict(x[:2]) == pytest.approx([y[0], y[1:].mean()])
 
 
 def test_a_wild_x_is_just_an_outlier():

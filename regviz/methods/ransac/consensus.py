@@ -51,6 +51,7 @@ class Trials:
 class RansacFit(LinearFit):
     """Least squares on ``inliers``: the rows within ``threshold`` of the best trial's plane.
 
+    In a refined fit they may instead be a larger set, around a refit of that plane.
     ``found`` is false if that set falls short of ``stop_at`` or hardly outnumbers its own sample.
     """
 
@@ -91,6 +92,8 @@ def ransac(
     sample_size: int | None = None,
     stop_at: int | None = None,
     max_trials: int | None = None,
+    *,
+    refine: bool = False,
 ) -> RansacFit:
     """Fit a plane to the (rows, predictors) in ``X`` that agree on one, and ignore the rest.
 
@@ -98,6 +101,8 @@ def ransac(
     rows within ``threshold`` of it vertically (t; see ``default_threshold``). The run ends when a
     count reaches ``stop_at`` (T; off by default) or after ``max_trials`` (N). By default N follows
     ``trials_needed`` for the inlier share so far, up to 2,000. The largest set is then refitted.
+    With ``refine``, the winning plane is first refitted to its set for as long as that gains rows,
+    which makes the result depend far less on the luck of the draw.
 
     Above 2,000 rows, samples come from a seeded pool of that many, so there the order of the rows
     acts as another seed. The consensus set and the refit use every row.
@@ -121,6 +126,10 @@ def ransac(
     trials, planes, stopped = _run(pool, reach, size, stop_at, max_trials, seed)
     winner = planes[trials.best[-1]]
     inliers = pool.within(winner, reach)
+    if refine:
+        inliers = max(
+            inliers, pool.within(_refined(pool, winner, reach), reach), key=np.count_nonzero
+        )
     count = int(np.count_nonzero(inliers))
     enough = stop_at or size + max(1, min(size, (rows - size) // 2))
     coef, aliased, encoder = pool.named(pool.refit(np.flatnonzero(inliers), winner))
@@ -190,6 +199,16 @@ def _run(
         planes,
         stopped,
     )
+
+
+def _refined(pool: Pool, plane: Floats, reach: float) -> Floats:
+    """Refit a plane to its consensus set within the pool until that set stops growing."""
+    record = 0
+    while True:
+        near = pool.rows[pool.distances(plane[None])[0] <= reach / pool.scale[-1]]
+        if len(near) <= record:
+            return plane
+        record, plane = len(near), pool.refit(near, plane)
 
 
 def _count(pool: Pool, planes: Floats, reach: float, record: int) -> tuple[Ints, Mask]:

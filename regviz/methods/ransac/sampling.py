@@ -7,6 +7,7 @@ import pandas as pd
 
 from regviz.arrays import Floats, Ints, Mask
 from regviz.data.design import INTERCEPT, Design, Encoder, Predictors
+from regviz.methods.least_squares import triangle
 from regviz.methods.scaling import row_blocks, sample_rows
 
 POOL_ROWS = 2_000
@@ -69,8 +70,10 @@ class Pool:
         coef, slopes = self.coefficients(plane), np.zeros(self.design.x.shape[1])
         slopes[self.columns] = coef[1:]
         near = np.empty(len(self.y), dtype=bool)
-        for rows in row_blocks(len(self.y), self.terms + 4):
-            residuals = np.dot(self.design.x[rows], slopes)
+        # matmul needs no copy of a block of a DataFrame's rows, but is slow on a single column.
+        product = np.matmul if len(slopes) > 1 else np.dot
+        for rows in row_blocks(len(self.y), 6):
+            residuals = product(self.design.x[rows], slopes)
             residuals += coef[0]
             residuals -= self.y[rows]
             near[rows] = np.abs(residuals, out=residuals) <= distance
@@ -79,8 +82,8 @@ class Pool:
     def table_of(self, rows: Ints | slice) -> Floats:
         """Any rows of the whole data, in the terms of ``table``."""
         y = self.y[rows]
-        table = np.ones((len(y), self.terms + 1), order="F")
-        table[:, 1:-1], table[:, -1] = self.design.x[rows][:, self.columns], y
+        table = np.empty((len(y), self.terms + 1), order="F")
+        table[:, 0], table[:, 1:-1], table[:, -1] = 1, self.design.x[rows][:, self.columns], y
         table[:, 1:] -= self.centre
         table[:, 1:] /= self.scale
         return table
@@ -89,8 +92,9 @@ class Pool:
         """Least squares on rows of the whole data; what they leave open stays as in ``start``."""
         if not len(rows):
             return start
-        blocks = row_blocks(len(rows), 8 * self.terms)
-        r = np.vstack([_triangle(self.table_of(rows[block])) for block in blocks])
+        blocks = row_blocks(len(rows), 2 * self.terms + 8)
+        with np.errstate(over="ignore", invalid="ignore"):  # a wild row only rules out Cholesky
+            r = np.vstack([triangle(self.table_of(rows[block])) for block in blocks])
         lengths = np.abs(r[:, :-1]).max(axis=0)
         lengths[lengths == 0] = 1
         change = np.linalg.lstsq(r[:, :-1] / lengths, r[:, -1] - r[:, :-1] @ start, rcond=1e-12)[0]
@@ -113,11 +117,11 @@ class Pool:
     def draw(self, count: int, size: int, rng: np.random.Generator) -> tuple[Ints, Floats, Mask]:
         """Up to ``count`` samples of the pool, their planes, and which replace a degenerate one."""
         samples = distinct_draws(len(self.rows), count, size, rng)
-        r = _triangle(self.table[samples])
+        r = _triangles(self.table[samples])
         redrawn = _is_degenerate(r, self.terms)
         if redrawn.any():
             samples[redrawn] = self._spanning_draws(int(redrawn.sum()), size, rng)
-            r[redrawn] = _triangle(self.table[samples[redrawn]])
+            r[redrawn] = _triangles(self.table[samples[redrawn]])
             usable = ~_is_degenerate(r, self.terms)
             samples, r, redrawn = samples[usable], r[usable], redrawn[usable]
         return samples, _back_substitute(r[:, : self.terms]), redrawn
@@ -154,7 +158,9 @@ def pool_of(design: Design, y: Floats, seed: int, most: int = POOL_ROWS) -> Pool
     rows = sample_rows(len(y), max(most, 4 * design.x.shape[1]), seed)
     while True:
         values = np.column_stack([design.x[rows], y[rows]])
-        order = np.lexsort(values.T)  # so that the order the rows came in does not matter
+        order = values[:, -1].argsort()  # so that the order the rows came in does not matter
+        if not np.diff(values[order, -1]).all():
+            order = np.lexsort(values.T)
         rows, values = rows[order], values[order]
         centre = np.sort(values, axis=0)[len(rows) // 2]
         scale = _typical_size(values - centre, centre)
@@ -183,10 +189,10 @@ def pool_of(design: Design, y: Floats, seed: int, most: int = POOL_ROWS) -> Pool
 def distinct_draws(rows: int, count: int, size: int, rng: np.random.Generator) -> Ints:
     """(count, size) positions below ``rows``, distinct within each sample: Floyd's method."""
     limits = np.arange(rows - size, rows)
-    samples = (rng.random((count, size)) * (limits + 1)).astype(np.intp)
+    draws = (rng.random((count, size)) * (limits + 1)).T.astype(np.intp, order="C")
     for j in range(1, size):
-        samples[(samples[:, :j] == samples[:, j, None]).any(axis=1), j] = limits[j]
-    return samples
+        draws[j, (draws[:j] == draws[j]).any(axis=0)] = limits[j]
+    return draws.T
 
 
 def _typical_size(deviations: Floats, centre: Floats) -> Floats:
@@ -216,8 +222,8 @@ def _independent(table: Floats, origins: Floats) -> Ints:
     return np.array(kept)
 
 
-def _triangle(tables: Floats) -> Floats:
-    """R of the QR decomposition, which holds all that least squares needs."""
+def _triangles(tables: Floats) -> Floats:
+    """R of each table's QR decomposition, which holds all that least squares needs."""
     return np.asarray(np.linalg.qr(tables, mode="r"))
 
 
