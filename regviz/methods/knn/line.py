@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints, Mask
 from regviz.methods.knn.weights import RELATIVE_TIE, tie_limit
+from regviz.methods.scaling import row_blocks
 
 # Padding beyond any data. The two differ in size so that they never tie with each other.
 FAR_LEFT, FAR_RIGHT = -1e300, 2e300
@@ -86,12 +87,13 @@ def lines_of(samples: Sequence[tuple[Floats, Floats]], ks: Ints) -> Lines:
     ends = np.cumsum(sizes + 2 * pad)
     offsets = ends - sizes - pad
     centre = float(samples[0][1].mean())
-    all_x, running = np.full(ends[-1], FAR_LEFT), np.zeros(ends[-1] + 1)
+    all_x, running = np.empty(ends[-1]), np.zeros(ends[-1] + 1)
     all_y = running[1:]
     opens = np.zeros(len(all_x), dtype=bool)
     for (x, y), offset, end in zip(samples, offsets, ends, strict=True):
-        all_x[offset : end - pad], all_y[offset : end - pad] = x, y - centre
-        all_x[end - pad : end] = FAR_RIGHT
+        all_x[offset - pad : offset], all_x[end - pad : end] = FAR_LEFT, FAR_RIGHT
+        all_x[offset : end - pad] = x
+        np.subtract(y, centre, out=all_y[offset : end - pad])
         opens[offset : end - pad] = opens_run(x)
     repeats = np.count_nonzero(opens) < sizes.sum()
     opens[offsets - pad] = opens[ends - pad] = True
@@ -99,12 +101,15 @@ def lines_of(samples: Sequence[tuple[Floats, Floats]], ks: Ints) -> Lines:
     if repeats:
         counts = np.diff(edges)
         all_y[:] = np.repeat(np.add.reduceat(all_y, edges[:-1]) / counts, counts)
-    return Lines(all_x, running.cumsum(), centre, edges, offsets, sizes)
+    return Lines(all_x, running.cumsum(out=running), centre, edges, offsets, sizes)
 
 
 def opens_run(x: Floats) -> Mask:
     """The values that differ from the one before by more than rounding."""
-    return np.append(True, np.abs(np.diff(x)) > tie_limit(0.0, np.abs(x[1:])))
+    opens, after, before = np.ones(max(len(x), 1), dtype=bool), x[1:], x[:-1]
+    for rows in row_blocks(len(after), 16):
+        opens[1:][rows] = np.abs(after[rows] - before[rows]) > tie_limit(0.0, np.abs(after[rows]))
+    return opens
 
 
 def query_blocks(count: int) -> list[slice]:

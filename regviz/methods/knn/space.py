@@ -112,6 +112,8 @@ def space_of(x: Floats, y: Floats, sites: Ints, standardize: bool) -> Space:
 
 def site_labels(x: Floats) -> Ints:
     """Labels from 0 that are equal just where whole rows are."""
+    if np.diff(np.sort(x[:, 0])).all():  # sorting is several times quicker than hashing
+        return np.arange(len(x))
     labels = np.zeros(len(x), dtype=np.intp)
     for column in x.T:
         labels, distinct = pd.factorize(labels * len(x) + pd.factorize(column)[0])
