@@ -16,9 +16,11 @@ lint: .venv/tools-installed
 	$(BIN)/lint-imports
 
 bench: .venv/tools-installed
-	$(BIN)/python -m benchmarks.api --shapes plain ties categories skewed
 	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.api --shapes plain ties categories skewed
+	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.load.heavy_user
 
 .venv/app-installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,10 @@
 """The sizes and shapes of data that every benchmark runs on."""
 
+from pathlib import Path
+
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from regviz.arrays import Floats
 
@@ -22,3 +26,10 @@ def regression_data(rows: int, columns: int, shape: str, seed: int) -> tuple[Flo
     beta = np.zeros(columns)
     beta[:8] = rng.normal(size=min(columns, 8)) / x[:, :8].std(axis=0)
     return x, x @ beta + 2 * rng.normal(size=rows)
+
+
+def write_table(file: Path, rows: int, columns: int, shape: str, seed: int) -> None:
+    """The same data as a CSV file, with about eight digits to a number."""
+    x, y = regression_data(rows, columns, shape, seed)
+    named = {f"x{j + 1}": column for j, column in enumerate(x.T)} | {"y": y}
+    pyarrow.csv.write_csv(pa.table({k: v.astype(np.float32) for k, v in named.items()}), file)

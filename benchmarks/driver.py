@@ -163,6 +163,14 @@ class Tab:
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 
+    def page_link(self, title: str) -> Locator:
+        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first
+
+    def go_to(self, title: str) -> None:
+        self.page_link(title).click()
+        self.page.get_by_role("heading", name=title, exact=True).wait_for()
+        self.settle()
+
     def open_tab(self, title: str) -> None:
         self.page.get_by_role("tab", name=title, exact=True).click()
         self.settle()

@@ -7,6 +7,7 @@ from regviz.errors import InputError
 
 if TYPE_CHECKING:
     from regviz.data.reading import read_table
+    from regviz.methods.comparison import compare
     from regviz.methods.kde import kde, kde_cv
     from regviz.methods.knn import knn, knn_cv
     from regviz.methods.ols import ols
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "compare",
     "kde",
     "kde_cv",
     "knn",
@@ -31,6 +33,7 @@ __all__ = [
 # Loaded on first use, so that the server can listen before NumPy and pandas are in.
 _HOMES = {
     "data.reading": ("read_table",),
+    "methods.comparison": ("compare",),
     "methods.kde": ("kde", "kde_cv"),
     "methods.knn": ("knn", "knn_cv"),
     "methods.ols": ("ols",),

@@ -7,14 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 from playwright.sync_api import Browser
 
 from benchmarks.browser.stopwatch import TimedTab
-from benchmarks.datasets import SIZES, regression_data
+from benchmarks.datasets import SIZES, write_table
 from benchmarks.driver import serving
 from regviz.scenes.common.page import Page, View
 
@@ -45,7 +42,7 @@ def tour(
         tab.open("data")
         file = Path(folder) / "table.csv"
         if size != "examples":
-            _write_table(file, size, shape, seed)
+            write_table(file, *SIZES[size], shape, seed)
             began = time.perf_counter()
             pd.read_csv(file)
             read_ms = 1e3 * (time.perf_counter() - began)
@@ -54,7 +51,7 @@ def tour(
             uploader = tab.page.locator("[data-testid=stSidebar] input[type=file]")
             tab.time(lambda: uploader.set_input_files(file))
         for page in pages:
-            link = tab.page.get_by_test_id("stTopNavLink").filter(has_text=page.title).first
+            link = tab.page_link(page.title)
             for view in page.views:
                 if view is page.views[0]:
                     if page.address == "data" and page is pages[0]:
@@ -96,9 +93,3 @@ def _change_set_up(tab: TimedTab, seed: int) -> float | None:
         return None
     boxes.last.click()
     return tab.time(tab.page.get_by_role("option", selected=False).first.click)
-
-
-def _write_table(file: Path, size: str, shape: str, seed: int) -> None:
-    x, y = regression_data(*SIZES[size], shape, seed)
-    columns = {f"x{j + 1}": column for j, column in enumerate(x.T)} | {"y": y}
-    pyarrow.csv.write_csv(pa.table({k: v.astype(np.float32) for k, v in columns.items()}), file)

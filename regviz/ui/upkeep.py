@@ -39,9 +39,10 @@ WARM_UP = threading.Thread(target=_warm_up, daemon=True)
 
 async def _free_closed_tabs() -> None:
     """Streamlit drops an expired session only when it next looks at its sessions, so look."""
-    sessions = 0
+    sessions: set[str] = set()
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        before, sessions = sessions, runtime.get_instance()._session_mgr.num_sessions()
-        if sessions < before:
+        manager = runtime.get_instance()._session_mgr
+        before, sessions = sessions, {info.session.id for info in manager.list_sessions()}
+        if before - sessions:
             gc.collect()

@@ -8,12 +8,6 @@ from tests.awkward_data import HOSTILE, hostile_table
 LINE = b"x,y\n1,3\n2,5\n3,7\n"
 
 
-def go_to(tab, page):
-    tab.page.get_by_test_id("stTopNavLink").filter(has_text=page.title).first.click()
-    tab.page.get_by_role("heading", name=page.title, exact=True).wait_for()
-    tab.settle()
-
-
 def plotted(tab):
     points = "plot => plot.data.find(trace => trace.customdata).y"
     return tab.page.locator(".rv-plot").first.evaluate(points)
@@ -26,7 +20,7 @@ def test_markup_in_names_and_cells_appears_as_typed_on_every_page(tab):
     )
     main, seen = tab.page.get_by_test_id("stMain"), set()
     for page in PAGES:
-        go_to(tab, page)
+        tab.go_to(page.title)
         text = ""
         for view in page.views:
             if view.generator:
@@ -46,7 +40,7 @@ def test_two_tabs_with_files_of_one_name_never_see_each_others(new_tab):
         tab.upload("same.csv", content)
     first.drag("slope", 0.3)
     for page in PAGES[2], PAGES[0]:
-        go_to(first, page)
+        first.go_to(page.title)
     assert (plotted(first), plotted(second)) == ([3, 5, 7], [30, 50, 70])
 
 
@@ -66,7 +60,7 @@ def test_fast_clicking_ends_on_the_last_view_asked_for(new_tab):
     tab, calm = new_tab(), new_tab()
     tab.open("kde")
     for page in (*PAGES[:5], PAGES[1]):
-        tab.page.get_by_test_id("stTopNavLink").filter(has_text=page.title).first.click()
+        tab.page_link(page.title).click()
     for view in (*reversed(PAGES[1].views), PAGES[1].views[3], PAGES[1].views[1]):
         tab.page.get_by_role("tab", name=view.title, exact=True).click()
     tab.page.wait_for_url("**/ridge-lasso?view=geometry*")

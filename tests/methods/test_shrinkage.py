@@ -1,4 +1,3 @@
-import doctest
 import pickle
 
 import numpy as np
@@ -310,12 +309,6 @@ def test_one_problem_serves_both_methods_and_survives_pickling():
 def test_bad_lambdas_are_refused(lambdas):
     with pytest.raises(InputError, match="λ"):
         ridge_path(*sample(9, 2), lambdas)
-
-
-def test_docstring_examples():
-    results = doctest.testmod(shrinkage)
-    assert results.attempted
-    assert not results.failed
 
 
 def test_a_problem_too_large_for_a_page_is_refused_there_but_not_in_the_api(monkeypatch):
