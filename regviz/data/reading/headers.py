@@ -1,6 +1,7 @@
 """Headers that take up two rows."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 # Longer text above a header is a title or a remark.
@@ -22,7 +23,7 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str] | None:
     named = [cell for cell in lower if cell]
     if len(set(named)) < len(named):
         # A merged cell is saved as its text and then empty cells.
-        groups = accumulate(upper, lambda group, cell: cell or group)
+        groups: Iterator[str] = accumulate(upper, lambda group, cell: cell or group)
         names = [f"{group} {name}".strip() for group, name in zip(groups, lower, strict=True)]
     elif width > 2 and all(0 < len(cell) <= _LONGEST_PART for cell in upper):
         names = [f"{top} {name}".strip() for top, name in zip(upper, lower, strict=True)]

@@ -27,6 +27,7 @@ from regviz.scenes.compare.shared import (
     TIME,
     chosen_method,
     compared,
+    forecast_notes,
     recipe_of,
     refitted,
     tuning_text,
@@ -110,7 +111,8 @@ def build(inputs: Inputs) -> Scene:
         ],
         "Predicted against observed. Diamonds are the rows that this fold holds out.",
     )
-    notes = [*stand_in, *_unfitted_notes(comparison), *comparison.notes, *model.notes]
+    notes = [*stand_in, *forecast_notes(inputs), *_unfitted_notes(comparison)]
+    notes += [*comparison.notes, *model.notes]
     if inputs[GROUP] in model.X.encoder.levels:
         notes.append(f"“{inputs[GROUP]}” is a predictor too, but a held-out group’s level is new.")
     if len(drawn) < len(observed):

@@ -9,6 +9,8 @@ import pandas as pd
 from regviz.data.dataset import RANKING_ROWS, Dataset
 from regviz.data.design import numbers
 from regviz.data.reading import AmbiguityError, ReadOptions, Table, read_table
+from regviz.data.reading.labels import label_key
+from regviz.data.reading.outline import Outline
 from regviz.data.spec import gaps_in
 from regviz.scenes.state.loaded import LoadedFile
 
@@ -37,10 +39,10 @@ def read_new_rows(
     ``answers`` then settle it, or else the training file; failing both, the AmbiguityError stands.
     """
     earlier = file.options if file else ReadOptions()
-    types = tuple((name, data.profiles[name].kind) for name in columns)
-    options = ReadOptions(
-        encoding=earlier.encoding, missing=earlier.missing, types=types, **answers
-    )
+    options = ReadOptions(encoding=earlier.encoding, missing=earlier.missing, **answers)
+    written = _as_written(columns, Outline.of_file(content, options).columns)
+    types = tuple((own, data.profiles[name].kind) for own, name in written.items())
+    options = replace(options, types=types)
     notes: list[str] = []
     while True:
         try:
@@ -53,7 +55,14 @@ def read_new_rows(
             label = next(label for label, value in error.choices if value == settled)
             notes.append(f"{label}, as in the data that the model was fitted on.")
         else:
-            return replace(table, notes=(*notes, *table.notes))
+            frame = table.frame.rename(columns=written)
+            return replace(table, frame=frame, notes=(*notes, *table.notes))
+
+
+def _as_written(columns: Sequence[str], header: Sequence[str]) -> dict[str, str]:
+    """For each of ``columns``, its name in ``header``, which may differ in case or spacing."""
+    spare = {label_key(own): own for own in header if own not in columns}
+    return {name if name in header else spare.pop(label_key(name), name): name for name in columns}
 
 
 def results_table(new: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:

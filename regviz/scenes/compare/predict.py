@@ -26,6 +26,7 @@ from regviz.scenes.compare.shared import (
     SETTINGS,
     chosen_method,
     compared,
+    forecast_notes,
     recipe_of,
     refitted,
     tuning_text,
@@ -75,8 +76,8 @@ def build(inputs: Inputs) -> PredictScene:
         "Held-out RMSE": f"{number(score.rmse, 3)} ± {number(score.se, 2)}",
         f"{inputs[LEVEL]}% interval": _interval_text(predictor, level),
     }
-    notes = [*chosen_method(inputs, comparison)[1], *comparison.notes, *model.notes]
-    notes += predictor.fitted.notes
+    notes = [*chosen_method(inputs, comparison)[1], *forecast_notes(inputs)]
+    notes += [*comparison.notes, *model.notes, *predictor.fitted.notes]
     if method != "mean" and not comparison.verdict.beats_mean:
         notes.insert(0, "No model was clearly better than the mean, so trust these no further.")
     if method != "ols" and predictor.reach(level) is None:

@@ -132,6 +132,14 @@ def chosen_method(inputs: Inputs, comparison: Comparison) -> tuple[str, list[str
     return winner if wanted == "best" else wanted, []
 
 
+def forecast_notes(inputs: Inputs) -> list[str]:
+    """Random folds flatter a model of a series, since it sees both neighbours of each gap."""
+    dates = [name for name in inputs.spec.predictors if inputs.data.profiles[name].kind == "date"]
+    if inputs[SCHEME] != "random" or not dates:
+        return []
+    return [f"To predict beyond the last “{dates[0]}”, choose folds by time. Random ones flatter."]
+
+
 def refitted(inputs: Inputs, model: Model, comparison: Comparison) -> Predictor:
     return refit(comparison, inputs.data.frame, model, chosen_method(inputs, comparison)[0])
 

@@ -58,6 +58,8 @@ def _texts(column: pd.Series, digits: int) -> list[str]:
 
 
 def _text(value: object, digits: int) -> str:
+    if value in (np.inf, -np.inf):
+        return "∞" if value == np.inf else "-∞"
     return f"{value:.{digits}g}" if isinstance(value, float) else clipped(str(value), LONGEST_TEXT)
 
 

@@ -9,6 +9,7 @@ from regviz.export.tables import table_csv
 from regviz.panel.wire import plain_frames, plain_scene, to_json
 from regviz.scenes.compare import PAGE
 from regviz.scenes.compare.new_rows import read_new_rows, results_table, typical_value
+from regviz.scenes.compare.shared import SCHEME
 from regviz.scenes.state.links import open_link
 from regviz.scenes.state.loaded import load_file
 from regviz.scenes.state.workspace import Workspace
@@ -148,3 +149,18 @@ def test_results_keep_every_column_and_formulas_stay_text():
     results = results_table(new, pd.DataFrame({"prediction": [1.5]}, index=[5]))
     lines = table_csv(results).decode("utf-8-sig").replace('"', "").splitlines()
     assert lines == ["row,prediction,row′,prediction′", "1,1.5,'=1+1,7"]
+
+
+def test_a_series_is_pointed_to_folds_by_time():
+    rows = "".join(f"2024-01-{day:02},{day % 7}\n" for day in range(1, 31))
+    workspace = uploaded(f"when,y\n{rows}".encode())
+    for view in PAGE.views:
+        assert "choose folds by time" in " ".join(view.build(workspace.inputs(view)).notes)
+    workspace.choose(SCHEME, "time", workspace.inputs(view))
+    assert "choose folds by time" not in " ".join(view.build(workspace.inputs(view)).notes)
+
+
+def test_new_rows_may_spell_a_name_in_another_case():
+    file = uploaded(b"Floor area,Kind,y\n1,a,3\n2,b,5\n3,a,8\n").upload
+    table = read_new_rows(b"kind,FLOOR AREA\n1,7\n", file.data, ["Floor area", "Kind"], file, {})
+    assert table.frame.to_dict("list") == {"Kind": ["1"], "Floor area": [7]}
