@@ -72,9 +72,9 @@ class Encoder:
             if self.names not in (X.names, tuple(_bare_names(len(X.names)))):
                 raise InputError(f"The new rows have other terms. Give {listed(self.names)}.")
             return X.x
-        x = _bare_matrix(X)
-        if x is not None and x.shape[1] == len(self.terms) and self._is_plain:
-            return x
+        bare = _bare_matrix(X)
+        if bare is not None and bare.shape[1] == len(self.terms) and self._is_plain:
+            return bare
         frame = self._with_own_columns(X)
         if len(self.terms) > MAX_TERMS or len(frame) * len(self.terms) > MAX_CELLS:
             raise InputError(
