@@ -55,7 +55,9 @@ def cv_marks(
     along = np.argsort(np.argsort(x if places is None else curve.grid)) / max(len(x) - 1, 1)
     inwards = np.select([along < 0.06, along > 0.94], ["right", "left"], "")
     richer = "left" if simpler == "right" else "right"
-    spread = band(x, y.near(curve.score - curve.se), y.near(curve.score + curve.se))
+    # Where the SE is as large as the score, the band would flood a log axis on its way to 0.
+    lower = np.maximum(curve.score - curve.se, curve.score / 5 if y.log else 0)
+    spread = band(x, y.near(lower), y.near(curve.score + curve.se))
     return [
         marks.area(spread, color),
         marks.line(xy(x, y.near(curve.score)), color, name="CV"),

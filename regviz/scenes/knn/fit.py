@@ -30,7 +30,7 @@ EVERY_K = 200
 # Unless a window can slide along one sorted predictor, k = n costs n² distances.
 MOST_SEARCHED = 5_000
 
-PREDICTOR = one_or_all(all_first=False)
+PREDICTOR = one_or_all(all_up_to=0)
 STANDARDISE_ALL = replace(STANDARDISE, when=lambda inputs: not inputs[PREDICTOR])
 
 MATHS = r"""
@@ -74,9 +74,8 @@ def build(inputs: Inputs) -> Scene:
         moving = zip(query.frames(ks, at["query"]), ks, *tuning.errors(ks), strict=True)
         for frame, k, training, held_out in moving:
             shapes = error_shapes(errors.y, k, training, held_out)
-            yield Frame(
-                {**frame.marks, **shapes}, {**tuning.readouts(training, held_out), **frame.readouts}
-            )
+            readouts = {**tuning.readouts(training, held_out), **frame.readouts}
+            yield replace(frame, marks={**frame.marks, **shapes}, readouts=readouts)
 
     def recipes(values: Values) -> list[Recipe]:
         parameters = tuning.parameters(values["k"])
@@ -90,7 +89,7 @@ def build(inputs: Inputs) -> Scene:
         frames,
         widths=(3, 2),
         readouts=error_colors(KNN) | {"Neighbours": QUERY, "Their average": QUERY},
-        notes=[*notes, *tuning.notes(whole)],
+        notes=[*notes, *tuning.notes(model, whole)],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=recipes,
     )

@@ -124,7 +124,7 @@ def build(inputs: Inputs) -> Scene:
         notes=[
             *model.notes,
             *sample_notes(len(drawn), len(model.y)),
-            *tuning.notes(whole),
+            *tuning.notes(model, whole),
         ],
         tables=lambda values: tuning.tables(int(values["k"])),
         recipes=lambda values: [

@@ -49,8 +49,8 @@ class Tuning:
     cv: CVCurve
     training: CVCurve
 
-    def notes(self, whole: Model) -> list[str]:
-        """Where a sample of the ``whole`` model's rows stood in, and how sure its errors are."""
+    def notes(self, model: Model, whole: Model) -> list[str]:
+        """Whether ``model`` or its errors are a sample of ``whole``, and if so, their SE."""
         # That a k above a training fold uses the whole fold is true of all data: see the maths.
         curves = {"CV error": self.cv, "Training error": self.training}
         notes = [
@@ -59,10 +59,10 @@ class Tuning:
             for note in curve.notes
             if "sample" in note
         ]
-        if len(self.rows) < len(whole.rows) - len(self.inputs.edits):
+        if model is not whole:
             notes.insert(
                 0,
-                f"The fit is to a seeded sample of {len(self.rows):,} of the {len(whole.rows):,} "
+                f"The fit is to a seeded sample of {len(model.rows):,} of the {len(whole.rows):,} "
                 "rows. With all of them, the error would be lower and the best k larger.",
             )
         if notes:

@@ -17,7 +17,7 @@ from regviz.panel.text import capitalised
 from regviz.panel.tiles import Chart
 from regviz.scenes.common.scatter import dot_style, drawn_rows
 
-SIDES = ("middle left", "top center", "middle right")
+MOST_NAMED = 3
 FEWEST_FOR_A_TREND = 10
 COOK_LEVELS = (0.5, 1.0)
 # Each chart's title, and the measures on its x and y axes.
@@ -69,7 +69,7 @@ class Diagnosed:
 def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
     """``whole`` is the fit with no row excluded: excluded rows stay where they stood in it."""
     cook = np.nan_to_num(now.fit.cooks_distance[now.drawn])
-    named = now.drawn[np.argsort(-cook)[: len(SIDES)]]
+    named = now.drawn[np.argsort(-cook)[:MOST_NAMED]]
     gone = np.flatnonzero(~np.isin(whole.rows, now.rows)) if whole else named[:0]
     charts = []
     for key, (title, x_name, y_name) in CHARTS.items():
@@ -82,7 +82,7 @@ def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
         drawn = [
             marks.dots(points, **dot_style(len(now.drawn)), excludes=True),
             *_guides(key, now, x, y),
-            *_influential(now.points(x_name, y_name, named)),
+            *_influential(now.points(x_name, y_name, named), y),
         ]
         if not len(points["x"]):
             middle = xy(x.at(0.5), y.at(0.75), text="Undefined for this fit: see the notes")
@@ -97,12 +97,14 @@ def diagnostic_charts(now: Diagnosed, whole: Diagnosed | None) -> list[Chart]:
     return charts
 
 
-def _influential(points: Shape) -> list[Mark]:
+def _influential(points: Shape, axis: Axis) -> list[Mark]:
     """Each number on a side of its own, as influential rows often lie together."""
     x, y, rows = (points[part][np.argsort(points["x"])] for part in ("x", "y", "rows"))
+    inwards = "bottom" if (y[1:2] > axis.at(0.5)).any() else "top"
+    sides = "middle left", f"{inwards} center", "middle right"
     return [
         marks.label(xy(across, up, text=f"{row:.0f}"), side=side, size=11, clear=5)
-        for across, up, row, side in zip(x, y, rows, SIDES, strict=False)
+        for across, up, row, side in zip(x, y, rows, sides, strict=False)
     ]
 
 

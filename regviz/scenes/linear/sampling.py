@@ -80,10 +80,10 @@ def build(inputs: Inputs) -> Scene:
             "sample": np.arange(len(fits.slopes)) + 1,
             "intercept": fits.intercepts,
             "slope": fits.slopes,
-            "slope_se": fits.slope_se,
-            "sigma2": fits.sigma2,
-            "z_covers": fits.covers("z"),
-            "t_covers": fits.covers("t"),
+            "slope SE": fits.slope_se,
+            "estimate of σ²": fits.sigma2,
+            "z covers": fits.covers("z"),
+            "t covers": fits.covers("t"),
         }
         return {"Samples": pd.DataFrame(columns)}
 

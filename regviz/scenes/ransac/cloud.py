@@ -20,6 +20,7 @@ from regviz.scenes.ransac.controls import (
     KIND,
     KINDS,
     MAX_TRIALS,
+    MOST_TERMS,
     PREDICTOR,
     RIVALS,
     SAMPLE_SIZE,
@@ -30,7 +31,6 @@ from regviz.scenes.ransac.controls import (
 MOST_CELLS = 300_000
 SAMPLE_ROWS = 20_000
 MOST_DRAWN = 400
-MOST_TERMS = 40
 FEW_TERMS, FEW_ROWS = 4, 1_000
 
 

@@ -37,7 +37,9 @@ KINDS: dict[str, OutlierKind] = {
     "line": "second line",
 }
 
-PREDICTOR = one_or_all(all_first=True)
+MOST_TERMS = 40
+
+PREDICTOR = one_or_all(all_up_to=MOST_TERMS)
 KIND = Choice("kind", "Outliers", "scattered", {k: v.capitalize() for k, v in KINDS.items()})
 RIVALS = Switch(
     "rivals", "Huber and Theil–Sen", False, help="scikit-learn's two robust fits.", on_stage=True

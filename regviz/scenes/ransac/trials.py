@@ -36,7 +36,7 @@ CONFIDENCE = Choice("p", "Chance of success p", "0.99", {p: p for p in ("0.9", "
 PERCENTS = np.arange(91)
 SIMULATED_ROWS, SIMULATED_TRIALS, RUNS = 1_000, 1_000, 500
 DOTS = np.unique(np.geomspace(1, SIMULATED_TRIALS, 24).round().astype(int))
-TRIAL_AXIS = Axis("Trials", (0.85, 1.2 * SIMULATED_TRIALS), log=True)
+TRIAL_AXIS = Axis("Trials", (0.85, 1.7 * SIMULATED_TRIALS), log=True)
 CHANCE_AXIS = Axis(
     "Chance of a clean sample", (-0.03, 1.12), ticks={q / 4: percent(q / 4) for q in range(5)}
 )

@@ -25,7 +25,8 @@ TRUTH = Choice(
     "coefficients",
     "True coefficients",
     "sparse",
-    {"sparse": "Sparse: 2 matter", "dense": "Dense: all do"},
+    {"sparse": "Sparse", "dense": "Dense"},
+    help="Sparse: only 2 of the predictors matter. Dense: all of them do.",
     on_stage=True,
 )
 ROWS = Number("rows", "Rows", 50, 5, 500)

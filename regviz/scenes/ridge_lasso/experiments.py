@@ -27,8 +27,8 @@ EXPERIMENTS = (
         "on that corner as the budget shrinks. The disc has no corners, so ridge keeps both.",
     ),
     Experiment(
-        "A polynomial of degree 12 through 22 points: does the λ that fits them best predict best?",
-        "view=fit&data=generated&truth=wavy&rows=22&noise=0.35&seed=0&method=ridge&degree=12&folds=10",
+        "A polynomial of degree 12 through 16 points: does the λ that fits them best predict best?",
+        "view=fit&data=generated&truth=wavy&rows=16&noise=0.35&seed=0&method=ridge&degree=12&folds=10",
         "No. Training error is lowest at the smallest λ, where the curve chases the noise and the "
         "CV error is many times its minimum. Drag λ to the left to see it.",
     ),

@@ -155,6 +155,6 @@ VIEW = View(
     build,
     MATHS,
     settings=(X1, METHOD, FOLDS, DEGREE, SEED),
-    generator=curve_generator("wavy", rows=22, noise=0.35),
+    generator=curve_generator("wavy", rows=16, noise=0.35),
     picks="target",
 )

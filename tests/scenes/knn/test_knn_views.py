@@ -165,3 +165,10 @@ def test_a_fit_to_a_sample_says_so_and_gives_its_standard_error():
         f"{least['CV MSE']:.4f} with a standard error of {least['CV standard error']:.2g}" in notes
     )
     assert "standard error" not in " ".join(open_link(PAGE, "view=fit")[0].notes)
+
+
+def test_a_query_on_dates_reads_as_a_date():
+    table = pd.DataFrame({"day": pd.date_range("2017-12-01", periods=30), "y": np.arange(30) ** 2})
+    scene = open_link(PAGE, "view=fit&y=y", workspace_with(table))[0]
+    assert scene.frame({"query": 17_510}).readings == {"query": "10 Dec 2017"}
+    assert any("days since" in note for note in scene.notes)

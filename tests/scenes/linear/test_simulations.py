@@ -24,7 +24,7 @@ def test_the_read_outs_describe_the_samples(opened, n):
 
 def test_coverage_counts_the_intervals_that_hold_the_truth(opened):
     view = opened("view=sampling&show=intervals&shape=unequal&n=12")
-    t = abs(view.table("Samples").eval("(slope - 3) / slope_se"))
+    t = abs(view.table("Samples").eval("(slope - 3) / `slope SE`"))
     for kind, reach in ("z", stats.norm.ppf(0.975)), ("t", stats.t.ppf(0.975, 10)):
         assert view.read(f"{kind} covers") == pytest.approx(100 * (t <= reach).mean())
     assert view.read("t covers", n=200) < 93

@@ -108,7 +108,7 @@ def test_the_correlation_slider_gives_exactly_that_correlation():
 
 def test_fit_draws_the_ridge_polynomial():
     _, frame = frame_of("view=fit&degree=5&lambda=0.3")
-    x, y = curve_data("wavy", 22, 0.35, 0).frame.to_numpy().T
+    x, y = curve_data("wavy", 16, 0.35, 0).frame.to_numpy().T
 
     def powers(at):
         return np.vander(np.interp(at, (x.min(), x.max()), (-1, 1)), 6)[:, :-1]
