@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.data.reading.grid import Grid, is_text
-from regviz.data.reading.layout import Row
+from regviz.data.reading.layout import Row, extent
 from regviz.data.reading.spellings import kind_of
 
 # With more, blank lines space out the rows and do not part tables.
@@ -24,6 +24,8 @@ def next_table(grid: Grid) -> tuple[int, int] | None:
         return None
     for start in breaks.tolist():
         above = [_row(grid, i) for i in range(max(0, start - 5), start)]
+        if any("\n" in cell for cell in above[-1]):
+            continue  # a cell of several lines, not a blank line
         numeric = [j for j, cells in enumerate(zip(*above, strict=True)) if _are_values(cells)]
         for i in range(start, min(start + _MOST_TITLES + 1, len(lines) - 1)):
             row = _row(grid, i)
@@ -50,4 +52,5 @@ def _has_values(row: Row) -> bool:
 def _is_header(row: Row, numeric: list[int]) -> bool:
     names = [cell for cell in row if cell]
     distinct_words = len(set(names)) == len(names) and not _has_values(row)
-    return distinct_words and any(kind_of(row[j]) == "word" for j in numeric)
+    kinds = {kind_of(row[j]) for j in numeric if j < extent(row)}
+    return distinct_words and kinds == {"word"}

@@ -60,6 +60,12 @@ def test_eight_digits_are_a_date_only_under_such_a_name(saved):
     assert frame.astype(str).iloc[1].tolist() == ["2024-02-01", "20240201"]
 
 
+@pytest.mark.parametrize("rows", ['c,1,2,"two\nlines"\nd,lost,gone,e', "c,1,2,f\n\nd,lost,,e"])
+def test_a_row_of_words_is_not_always_a_header(rows):
+    sound = "a,1,2,b\n" * 6
+    assert len(read_table(f"k,x,y,note\n{sound}{rows}\n{sound}".encode()).frame) == 14
+
+
 def test_a_stray_word_after_a_blank_line_does_not_end_the_table():
     assert len(read_table(f"{FIRST}\n7,lost,14\n8,8.5,16\n".encode()).frame) == 8
 
