@@ -121,6 +121,16 @@ def test_rare_levels_and_aliased_columns(rows):
     np.testing.assert_allclose(fit.predict(frame), 3 * x + level, atol=0.4)
 
 
+def test_redrawn_samples_hold_every_level_and_no_row_twice():
+    rng = np.random.default_rng(0)
+    level = np.append(rng.integers(6, size=699), 6)
+    fit = ransac(pd.Series(level.astype(str)), rng.normal(size=700), sample_size=9, max_trials=300)
+    assert fit.trials.redrawn.mean() > 0.9
+    for sample in fit.trials.sample:
+        assert (len(set(sample)), len(set(level[sample]))) == (9, 7)
+    assert len(np.unique(fit.trials.sample)) > 600
+
+
 def test_a_row_too_wild_to_square_is_still_fitted_by_least_squares():
     x, y = line(fraction=0, rows=3000)
     x = np.append(1e150, 1e-20 * x[1:])

@@ -1,6 +1,7 @@
 """Random samples of rows, and the plane through each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from regviz.methods.scaling import row_blocks, sample_rows
 POOL_ROWS = 2_000
 # A column is dependent when this share of its length, or less, is new.
 DEPENDENT = 1e-9
+# So many rows of a large pool nearly always hold one that adds a direction to a sample.
+SHORTLIST = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,9 +134,9 @@ class Pool:
 
         With many dummies hardly any plain sample holds every level, so drawing again would not end.
         """
-        basis = np.linalg.qr(self.table[:, :-1])[0]
-        basis /= np.linalg.norm(basis, axis=1, keepdims=True)
+        basis, each = self._directions, np.arange(count)
         priority = 1 + rng.random((count, len(basis)), dtype=np.float32)
+        stride = len(basis) // SHORTLIST if len(basis) > 5 * SHORTLIST else 1
         spanned = np.zeros((count, self.terms, self.terms))
         samples = np.empty((count, size), dtype=np.intp)
 
@@ -141,16 +144,30 @@ class Pool:
             rest = vectors - ((vectors[:, None] @ known.mT) @ known)[:, 0]
             return rest / np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), DEPENDENT)
 
+        def choose(which: Ints | slice, probe: Floats, first: int, step: int) -> Ints:
+            """Of every ``step``-th row, the foremost that shows along the probe; −1 if none."""
+            adds = np.abs(probe[which] @ basis[first::step].T) > 1e-7
+            best = (priority[which, first::step] * adds).argmax(axis=1)
+            return np.where(adds.any(axis=1), first + step * best, -1)
+
         for j in range(size):
             if j < self.terms:
                 # A row outside the span so far shows up along a random direction outside it.
                 probe = new_part(rng.normal(size=(count, self.terms)), spanned[:, :j])
-                samples[:, j] = (priority * (np.abs(probe @ basis.T) > 1e-7)).argmax(axis=1)
+                samples[:, j] = choose(slice(None), probe, int(rng.integers(stride)), stride)
+                if (unlucky := each[samples[:, j] < 0]).size:
+                    samples[unlucky, j] = choose(unlucky, probe, 0, 1).clip(0)
                 spanned[:, j] = new_part(basis[samples[:, j]], spanned[:, :j])
             else:
                 samples[:, j] = priority.argmax(axis=1)
-            priority[np.arange(count), samples[:, j]] = 0
+            priority[each, samples[:, j]] = 0
         return samples
+
+    @cached_property
+    def _directions(self) -> Floats:
+        """Each row as a unit vector, in terms where the columns are orthonormal."""
+        basis = np.linalg.qr(self.table[:, :-1])[0]
+        return basis / np.linalg.norm(basis, axis=1, keepdims=True)
 
 
 def pool_of(design: Design, y: Floats, seed: int, most: int = POOL_ROWS) -> Pool:
