@@ -9,7 +9,8 @@ def number(value: float, digits: int = 4) -> str:
     if size == 0:
         return "0"
     if 1e-4 <= size < 1e9:
-        text = f"{value:,.{max(digits - 1 - math.floor(math.log10(size)), 0)}f}"
+        power = math.floor(math.log10(size / (1 - 0.5 / 10**digits)))  # 0.9999 rounds up to 1.00
+        text = f"{value:,.{max(digits - 1 - power, 0)}f}"
     elif math.isnan(size):
         return "–"
     else:

@@ -49,3 +49,12 @@ def test_text_in_any_colour_has_the_contrast_that_wcag_asks(name, theme):
 
     darker, lighter = sorted(luminance(PALETTE[key][theme]) + 0.05 for key in (name, "paper"))
     assert lighter / darker >= 4.5
+
+
+def test_rounding_up_to_a_power_of_ten_gains_no_digit():
+    assert [number(v, 3) for v in (0.9994, 0.9996, 1.0004, -9.999)] == [
+        "0.999",
+        "1.00",
+        "1.00",
+        "−10.0",
+    ]

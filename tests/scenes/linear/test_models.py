@@ -94,7 +94,7 @@ def test_an_excluded_row_stays_visible_with_what_it_changed(opened):
     for chart in "residuals", "leverage", "qq", "scale":
         assert view.shape(chart, "Excluded")["rows"].tolist() == [3]
     assert view.tile("changes").rows[1] == ["x", "0.4997", "0.3454", "−1.3"]
-    assert view.frame.readouts["R²"] == "0.6663 → 1.0000"
+    assert view.frame.readouts["R²"] == "0.6663 → 1.000"
 
 
 def test_a_row_excluded_for_having_no_logarithm_is_not_brought_back(opened):
