@@ -136,4 +136,5 @@ def test_the_downloaded_script_runs_and_follows_the_slider(tab, tmp_path):
         file.save_as(tmp_path / file.suggested_filename)
     command = [sys.executable, file.suggested_filename]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert f"{float(printed.stdout.split()[-1]):.3g}" == tab.readouts()["Training MSE"].rstrip("0")
+    shown = tab.readouts()["Training MSE"]
+    assert f"{float(printed.stdout.split()[-1]):.{len(shown.split('.')[1])}f}" == shown

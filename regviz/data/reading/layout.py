@@ -171,7 +171,9 @@ def _find_header(rows: Sequence[Row], used: list[int], body: list[Row]) -> tuple
             unheaded = not any(is_names(rows[k]) for k in range(first))
             details = all(starts_with_word(rows[k]) for k in used if k < i)
             later = next((k for k in used if k > i and is_data(rows[k])), None)
-            if later and details and (unheaded or not any(rows[i - 1])):
+            # Details come in pairs; several wider rows under names are a table of their own.
+            pairs = sum(extent(row) > 2 and is_data(row) for row in rows[first:i]) < 3
+            if later and details and (unheaded or (pairs and not any(rows[i - 1]))):
                 first = later
     above = [i for i in used if i < first and is_names(rows[i])]
     named = above and extent(rows[above[-1]]) >= width - 1 and all(rows[above[-1]][1:width])

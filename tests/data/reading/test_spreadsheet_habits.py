@@ -66,6 +66,11 @@ def test_a_row_of_words_is_not_always_a_header(rows):
     assert len(read_table(f"k,x,y,note\n{sound}{rows}\n{sound}".encode()).frame) == 14
 
 
+def test_the_first_of_two_tables_with_row_labels_is_the_one_read():
+    table = read_table(("town,x,y\n" + "a,1,2\n" * 4 + "\nshop,p,q\n" + "b,3,4\n" * 9).encode())
+    assert table.frame.to_dict("list") == {"town": ["a"] * 4, "x": [1] * 4, "y": [2] * 4}
+
+
 def test_a_stray_word_after_a_blank_line_does_not_end_the_table():
     assert len(read_table(f"{FIRST}\n7,lost,14\n8,8.5,16\n".encode()).frame) == 8
 
