@@ -118,7 +118,7 @@ def _guides(key: str, now: Diagnosed, x: Axis, y: Axis) -> list[Mark]:
     if key == "qq":
         return [marks.line(xy(x.limits, x.limits), MUTED, width=1.2, dash="dash")]
     if key == "leverage":
-        return _cook_contours(now.fit.rank, x, y)
+        return _cook_contours(now.fit, x, y)
     across, up = (now.measures[name] for name in CHARTS[key][1:])
     known = np.isfinite(up)
     guides = [marks.line(x.level(0), MUTED, width=1.2, dash="dash")] if key == "residuals" else []
@@ -127,18 +127,21 @@ def _guides(key: str, now: Diagnosed, x: Axis, y: Axis) -> list[Mark]:
     return guides
 
 
-def _cook_contours(rank: int, x: Axis, y: Axis) -> list[Mark]:
-    """Where Cook's distance has each level. Those that pass above the chart go unlabelled."""
+def _cook_contours(fit: OLSFit, x: Axis, y: Axis) -> list[Mark]:
+    """Where Cook's distance has the usual alarm levels or, far below those, about its largest."""
+    largest = float(np.nan_to_num(fit.cooks_distance).max())
+    calm = 0 < largest < COOK_LEVELS[0] / 2
+    levels = float(f"{largest / 2:.1g}") * np.array([1, 2]) if calm else COOK_LEVELS
+    color = MUTED if calm else VERMILION
     leverage = np.linspace(0, min(x.limits[1], 1), 81)[1:]
-    curves = np.sqrt(np.outer(COOK_LEVELS, rank * (1 - leverage) / leverage))
-    names = [f"Cook {level:g}" for level in COOK_LEVELS]
+    curves = np.sqrt(np.outer(levels, fit.rank * (1 - leverage) / leverage))
     side = 1 if y.limits[1] >= -y.limits[0] else -1
+    names = xy(
+        leverage[[-16, -2]],
+        side * curves[[0, 1], [-16, -2]],
+        text=[f"Cook {level:g}" for level in levels],
+    )
     return [
-        marks.line(strokes(leverage, [*curves, *-curves]), VERMILION, width=1.2, dash="dot"),
-        marks.label(
-            xy(leverage[[-16, -2]], side * curves[[0, 1], [-16, -2]], text=names),
-            VERMILION,
-            side="middle left",
-            size=11,
-        ),
+        marks.line(strokes(leverage, [*curves, *-curves]), color, width=1.2, dash="dot"),
+        marks.label(names, color, side="bottom left" if side > 0 else "top left", size=11),
     ]

@@ -101,3 +101,14 @@ def test_a_row_excluded_for_having_no_logarithm_is_not_brought_back(opened):
     view = opened("view=report&log=y&exclude=1", {"x": [1, 2, 3, 5], "y": [0, 2, 3, 9]})
     assert "cannot be fitted with the excluded rows" in view.notes
     assert "never rank" in view.notes
+
+
+@pytest.mark.parametrize("data", ["credit", "anscombe3"])
+def test_cooks_contours_are_in_view_and_at_their_levels(opened, data):
+    view = opened(f"view=report&data={data}")
+    chart, terms = view.tile("leverage"), len(view.table("Coefficients"))
+    shapes = (mark["meta"]["shape"] for mark in chart.marks)
+    names = next(s for s in shapes if s.get("text", [""])[0].startswith("Cook"))
+    h, r = names["x"], names["y"]
+    assert_allclose(r**2 * h / (terms * (1 - h)), [float(text[5:]) for text in names["text"]])
+    assert (abs(r) < chart.y.limits[1]).all()
