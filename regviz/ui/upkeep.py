@@ -3,12 +3,15 @@
 import asyncio
 import contextlib
 import gc
-import importlib
+import os
 import threading
 from collections.abc import AsyncIterator
+from importlib import import_module
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regviz.panel.assets import PLOTLY
@@ -27,7 +30,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Runs while the first browser is still loading Streamlit itself."""
-    importlib.import_module("regviz.ui.method_page")
+    # Arrow's own allocator keeps what a finished thread had, and each run is a new thread.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    import_module("regviz.ui.method_page")
     # BLAS threads spin after each call, on cores that the browser or other users need.
     threadpool_limits(1, "blas")
     compressed(PLOTLY)
@@ -38,11 +43,15 @@ WARM_UP = threading.Thread(target=_warm_up, daemon=True)
 
 
 async def _free_closed_tabs() -> None:
-    """Streamlit drops an expired session only when it next looks at its sessions, so look."""
-    sessions: set[str] = set()
+    """Streamlit drops an expired session only when another tab closes, and has no call for it."""
+    manager: Any = runtime.get_instance()._session_mgr
     while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        manager = runtime.get_instance()._session_mgr
-        before, sessions = sessions, {info.session.id for info in manager.list_sessions()}
-        if before - sessions:
+        await asyncio.sleep(min(SWEEP_SECONDS, st.get_option("server.disconnectedSessionTTL") or 1))
+        with manager._storage_lock:
+            expired = manager._session_storage._cache.expire()
+        for _, closed in expired:  # Streamlit's main loop may still hold the last of them
+            closed.session.shutdown()
+            closed.session._session_state = SessionState()
+        if expired:
             gc.collect()
+            import_module("pyarrow").system_memory_pool().release_unused()  # trims malloc's heap

@@ -1,0 +1,21 @@
+import asyncio
+
+import pytest
+
+from benchmarks.driver import APP, serving
+from benchmarks.load.client import Client
+
+
+def test_a_closed_tab_is_forgotten_without_another_visitor():
+    async def visit(url):
+        client = Client(url, "ridge-lasso")
+        await client.open()
+        assert await client.ask("keep", {"values": {}})
+        await client.socket.close()
+        with pytest.raises(RuntimeError, match="out of date"):
+            for _ in range(300):
+                await asyncio.sleep(0.1)
+                await client.ask("keep", {"values": {}})
+
+    with serving((*APP, "--server.disconnectedSessionTTL=1")) as server:
+        asyncio.run(visit(server.url))
