@@ -39,7 +39,8 @@ class Mount:
         self.token = secrets.token_urlsafe(24)
         # What comes from an upload is cached for this tab alone, and only while it is the data.
         self._cache = SHARED
-        if inputs.source and inputs.data.private:
+        self.shared = not (inputs.source and inputs.data.private)
+        if not self.shared:
             same_data = last and last.inputs.source and last.inputs.data is inputs.data
             self._cache = last._cache if last and same_data else ByteCache(PRIVATE_BYTES)
         self._latest: tuple[Edits, Scene] | None = None

@@ -1,6 +1,8 @@
 """The app's own HTTP routes: the panel's scripts, and its round trips."""
 
 import gzip
+import time
+from collections import deque
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +18,9 @@ from regviz.panel.assets import assets
 
 MAX_REQUEST_BYTES = 100_000
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
-_ANSWERING = CapacityLimiter(40)
+CLASS_SIZE = 10
+_SWEEPS = CapacityLimiter(1)
+_readings = deque([(time.monotonic(), time.process_time())], maxlen=50)
 
 
 def routes() -> list[Route]:
@@ -51,13 +55,22 @@ async def _round_trip(request: Request) -> Response:
         return Response(status_code=413)
     try:
         asked = orjson.loads(await request.body())
-        # Frames that nobody is waiting for are computed only while nothing else is.
-        if asked.get("ahead") and _ANSWERING.borrowed_tokens:
+        # In a busy class, frames are computed only for the slider that a student reaches for.
+        if asked.get("ahead") and len(MOUNTS) > CLASS_SIZE and _processor_share() > 0.3:
             return _json(b'{"busy":true}')
         action = request.path_params["action"]
-        return _json(await to_thread.run_sync(mount.answer, action, asked, limiter=_ANSWERING))
+        # Sweeps side by side only fight over the GIL. An upload's may be slow, so it goes apart.
+        lane = _SWEEPS if "sweep" in asked and mount.shared else None
+        return _json(await to_thread.run_sync(mount.answer, action, asked, limiter=lane))
     except InputError as error:
         return _json(orjson.dumps({"error": str(error)}))
+
+
+def _processor_share() -> float:
+    """The share of one core that the server has used over its last few dozen such questions."""
+    (then, used_then), now, used = _readings[0], time.monotonic(), time.process_time()
+    _readings.append((now, used))
+    return (used - used_then) / max(now - then, 1e-3)
 
 
 def _json(body: bytes) -> Response:

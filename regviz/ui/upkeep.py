@@ -36,7 +36,9 @@ def _warm_up() -> None:
     # BLAS threads spin after each call, on cores that the browser or other users need.
     threadpool_limits(1, "blas")
     compressed(PLOTLY)
-    gc.freeze()  # spares every later collection a walk through the libraries
+    # Frames are thousands of short-lived containers, and every collection would walk the libraries.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 WARM_UP = threading.Thread(target=_warm_up, daemon=True)

@@ -36,6 +36,8 @@ def show_settings(
         store = partial(workspace.choose, setting, inputs=inputs)
         tie = bound(f"{setting.key}-{id(setting)}", inputs.values[setting], store)
         tie["help"] = setting.help or None
+        if in_a_row:
+            tie["help"] = None
         if in_a_row and isinstance(setting, Choice):
             tie |= {"label_visibility": "collapsed", "width": 250}
         if isinstance(setting, Number):

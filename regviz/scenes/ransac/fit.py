@@ -134,7 +134,7 @@ def build(inputs: Inputs) -> Scene:
         return [source.recipe(run.cloud, run.fit)]
 
     percents = np.arange(0, 91, 5 if source.costly else 1)
-    thresholds = _threshold_stops(threshold, np.ptp(source.plan.y), 20 if source.costly else 70)
+    thresholds = _threshold_stops(threshold, np.ptp(source.plan.y), 20 if source.costly else 50)
     elsewhere = (
         "With no outliers added and the Auto threshold, every row is fitted. Elsewhere it is"
     )
