@@ -4,7 +4,7 @@ import { element, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Sheet } from "./sheet.js";
 
-const MIN_ROW_HEIGHT = 165;
+const MIN_ROW_HEIGHT = 150;
 const MIN_HEIGHT = 330;
 const NOTES_IN_VIEW = 44;
 

@@ -70,8 +70,11 @@ export class Chart {
     if (!width || (this.plotted === size && !this.moving)) return;
     const layout = { ...this.look.dress(this.tile.layout), width, height, uirevision: revision };
     layout.font.family = this.look.font;
-    if (this.solid) layout.scene.uirevision = this.tile.key;
-    else if (this.movable || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
+    if (this.solid) {
+      layout.scene.uirevision = this.tile.key;
+      // Plotly fits a 3-D scene to the height, so a narrow one needs the camera further back.
+      for (const axis of "xyz") layout.scene.camera.eye[axis] *= Math.max(1, (1.25 * height) / width);
+    } else if (this.movable || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     const data = this.traces.map((trace) => this.placed(trace));
     Plotly.react(this.plot, this.solid ? data : withLabelsMerged(data), layout, { ...CONFIG, doubleClick: this.movable ? false : "reset" });
     this.plotted = size;

@@ -58,7 +58,9 @@ export class Panel {
       this.built = built;
       this.sliders = new Map(scene.sliders.map((spec) => [spec.key, new Slider(spec, this)]));
       this.controls.replaceChildren(...[...this.sliders.values()].map((slider) => slider.node));
+      const stacked = this.sliders.size === 2 && scene.sliders.every(({ jumps }) => jumps.length);
       this.controls.classList.toggle("rv-many-sliders", this.sliders.size > 2);
+      this.controls.classList.toggle("rv-stacked", stacked);
     }
     for (const spec of scene.sliders) {
       this.sliders.get(spec.key).adopt(spec);

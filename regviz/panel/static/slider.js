@@ -36,7 +36,7 @@ export class Slider {
     const stepper = (outline, name, by) => play && whole && iconButton(outline, name, () => this.step(by));
     this.node = element(
       "div",
-      { class: `rv-slider${jumps.length ? " rv-wide" : ""}`, pointerenter: () => panel.expect(key) },
+      { class: `rv-slider${jumps.length ? " rv-wide" : ""}${play ? " rv-plays" : ""}`, pointerenter: () => panel.expect(key) },
       element("label", { for: this.range.id }, label),
       element("span", { class: "rv-value" }, this.box, unit),
       element("span", { class: "rv-track" }, stepper(BACK, "Step back", -1), this.playButton, stepper(FORWARD, "Step forward", 1), this.range),

@@ -121,7 +121,7 @@ def build(inputs: Inputs) -> Scene:
         notes.append(f"Predictions too far out to draw: {beyond:,}. The scores count them.")
     return Scene(
         [Sheet("scores", "Held-out error, best first", COLUMNS), scatter, errors, folds],
-        [Slider("fold", "Fold", np.arange(1, count + 1), 1, whole=True, play=True)],
+        [Slider("fold", "fold", np.arange(1, count + 1), 1, whole=True, play=True)],
         frames,
         layout=("scores scores predicted", "errors folds predicted"),
         widths=(3.6, 2.3, 3.6),
