@@ -94,7 +94,7 @@ class ShrinkageProblem(Paths):
     _leave_one_out: bool
     _seed: int
 
-    @on_first_use
+    @property  # keeping it would make a cycle, which holds the data until the next collection
     def ridge_cv(self) -> CrossValidator:
         if self._leave_one_out:
             return CrossValidator(self._ridge_grid, self._ridge_leave_one_out)

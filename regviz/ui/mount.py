@@ -20,11 +20,13 @@ from regviz.scenes.common.page import Page
 from regviz.scenes.state.links import drop_bad_sliders, write_link
 from regviz.scenes.state.workspace import Workspace
 from regviz.ui.cache import ByteCache
+from regviz.ui.memory import release_memory
 
 T = TypeVar("T")
 
 SHARED = ByteCache(128_000_000)
 PRIVATE_BYTES = 16_000_000
+LARGE_CELLS = 2_000_000
 MOUNTS: WeakValueDictionary[str, Mount] = WeakValueDictionary()
 
 
@@ -58,6 +60,8 @@ class Mount:
         latest = self._latest
         if latest is None or latest[0] != edits:
             inputs = replace(self.inputs, edits=edits)
+            if not edits and inputs.source and inputs.data.frame.size > LARGE_CELLS:
+                release_memory()
             scene = self._cached("scene", edits, lambda: self.view.build(inputs))
             latest = self._latest = edits, scene
         return latest[1]

@@ -15,6 +15,7 @@ from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regviz.panel.assets import PLOTLY
+from regviz.ui.memory import release_memory
 from regviz.ui.routes import compressed
 
 SWEEP_SECONDS = 15
@@ -55,5 +56,4 @@ async def _free_closed_tabs() -> None:
             closed.session.shutdown()
             closed.session._session_state = SessionState()
         if expired:
-            gc.collect()
-            import_module("pyarrow").system_memory_pool().release_unused()  # trims malloc's heap
+            release_memory()
