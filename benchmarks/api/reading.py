@@ -40,15 +40,15 @@ def files(size: str, shape: str, seed: int) -> Iterator[tuple[str, bytes, dict[s
 
 
 def races(size: str, shape: str, seed: int) -> Iterator[Race]:
-    for name, data, told in files(size, shape, seed):
-        target = 1 / 1.5 if size == "large" and not told else None
-        peers = {"pandas": partial(_with_pandas, data, told)}
-        yield Race(f"read_table, {name}", target, partial(read_table, data), dict(peers))
-
-
-def _with_pandas(data: bytes, told: dict[str, Any]) -> object:
-    rows = data.count(b"\n") - 5 if told else None
-    return pd.read_csv(io.BytesIO(data), nrows=rows, low_memory=not told, **told)
+    """From a file on disk, which pandas reads on several threads if it is clean."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        for name, data, told in files(size, shape, seed):
+            path.write_bytes(data)
+            target = 0.67 if size == "large" and not told else None
+            options = told and told | {"nrows": SIZES[size][0], "low_memory": False}
+            pandas = partial(pd.read_csv, path, **options)
+            yield Race(f"read_table, {name}", target, partial(read_table, path), {"pandas": pandas})
 
 
 def peak_megabytes(call: str) -> float:
@@ -69,7 +69,8 @@ def main() -> None:
         for name, data, told in files("large", "plain", seed=0):
             path.write_bytes(data)
             ours = peak_megabytes(f"read_table({str(path)!r})")
-            theirs = peak_megabytes(f"pandas.read_csv({str(path)!r}, nrows=10**6, **{told})")
+            options = told and told | {"nrows": SIZES["large"][0]}
+            theirs = peak_megabytes(f"pandas.read_csv({str(path)!r}, **{options})")
             print(f"| {name} | {len(data) / 2**20:.0f} | {ours:.0f} | {theirs:.0f} |")
 
 

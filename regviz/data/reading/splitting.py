@@ -56,16 +56,15 @@ def _split_as(
         uneven[row.number - 1] = row.text
         return "skip"
 
-    def parse(text: pa.Buffer) -> pa.Table:
+    def parse(text: pa.Buffer, threads: bool = False) -> pa.Table:
         return pyarrow.csv.read_csv(
             pa.BufferReader(text),
-            # One thread keeps the rows numbered, and leaves the other cores to other users.
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=BLOCK_BYTES, column_names=names),
+            pyarrow.csv.ReadOptions(use_threads=threads, block_size=BLOCK_BYTES, column_names=names),
             pyarrow.csv.ParseOptions(
                 delimiter=mark,
                 newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=None if threads else set_aside,
             ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
@@ -75,6 +74,12 @@ def _split_as(
             ),
         )
 
+    if body.size > 2 * BLOCK_BYTES:
+        try:
+            return parse(body, threads=True).columns, []
+        except pa.ArrowInvalid as error:
+            if "CSV parse error" not in str(error):  # else rows are uneven: one thread numbers them
+                raise
     table = parse(body)
     if not uneven:
         return table.columns, []
