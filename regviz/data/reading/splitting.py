@@ -59,7 +59,9 @@ def _split_as(
     def parse(text: pa.Buffer, threads: bool = False) -> pa.Table:
         return pyarrow.csv.read_csv(
             pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(use_threads=threads, block_size=BLOCK_BYTES, column_names=names),
+            pyarrow.csv.ReadOptions(
+                use_threads=threads, block_size=BLOCK_BYTES, column_names=names
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=mark,
                 newlines_in_values=has_quotes,
