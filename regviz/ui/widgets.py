@@ -66,12 +66,13 @@ def _number(setting: Number[Any], tie: dict[str, Any]) -> None:
 def _choice(setting: Choice, tie: dict[str, Any]) -> None:
     labels = setting.options
     if sum(len(label) + 5 for label in labels.values()) <= SEGMENT_CHARACTERS:
+        tie.setdefault("width", "stretch")
         st.segmented_control(
             setting.label,
             list(labels),
             format_func=labels.__getitem__,
             required=True,
-            **{"width": "stretch"} | tie,
+            **tie,
         )
     else:
         st.selectbox(setting.label, list(labels), format_func=labels.__getitem__, **tie)
