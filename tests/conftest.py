@@ -1,6 +1,8 @@
+import asyncio
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -16,3 +18,10 @@ def unpacked_wheel(tmp_path_factory):
     with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
         wheel.extractall(folder / "site")
     return folder / "site"
+
+
+@pytest.fixture
+def run_async():
+    """``asyncio.run`` on a thread of its own, since Playwright keeps a loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda coroutine: thread.submit(asyncio.run, coroutine).result()

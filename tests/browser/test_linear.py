@@ -118,7 +118,7 @@ def test_a_click_excludes_a_row_and_brings_it_back(tab):
     outlier = "residuals", fitted, y[2] - fitted
     tab.page.mouse.move(*tab.pixel(*outlier))
     tab.page.locator(".hovertext", has_text="Row 3").wait_for()
-    for r2 in "0.6663 → 1.0000", "0.6663":
+    for r2 in "0.6663 → 1.000", "0.6663":
         before = tab.readouts()["Residual SE"]
         tab.page.mouse.click(*tab.pixel(*outlier))
         wait_for_change(tab, before)

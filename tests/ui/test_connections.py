@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from regviz.ui.connections import same_origin_only
@@ -10,7 +8,7 @@ from regviz.ui.connections import same_origin_only
     [(b"http://localhost:8501", "served"), (b"http://localhost:9000", "websocket.close"),
      (b"null", "websocket.close")],
 )  # fmt: skip
-def test_only_the_apps_own_pages_get_a_websocket(origin, outcome):
+def test_only_the_apps_own_pages_get_a_websocket(origin, outcome, run_async):
     sent = []
 
     async def send(message):
@@ -20,5 +18,5 @@ def test_only_the_apps_own_pages_get_a_websocket(origin, outcome):
         await send({"type": "served"})
 
     scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
-    asyncio.run(same_origin_only(app)(scope, None, send))
+    run_async(same_origin_only(app)(scope, None, send))
     assert sent == [outcome]

@@ -6,7 +6,7 @@ from benchmarks.driver import APP, serving
 from benchmarks.load.client import Client
 
 
-def test_a_closed_tab_is_forgotten_without_another_visitor():
+def test_a_closed_tab_is_forgotten_without_another_visitor(run_async):
     async def visit(url):
         client = Client(url, "ridge-lasso")
         await client.open()
@@ -18,4 +18,4 @@ def test_a_closed_tab_is_forgotten_without_another_visitor():
                 await client.ask("keep", {"values": {}})
 
     with serving((*APP, "--server.disconnectedSessionTTL=1")) as server:
-        asyncio.run(visit(server.url))
+        run_async(visit(server.url))
