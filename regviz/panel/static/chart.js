@@ -29,7 +29,6 @@ export class Chart {
       uid: `${mark.meta.live ? "live" : "still"}${i}`,
     }));
     this.movable = this.traces.some((trace) => trace.meta.movable);
-    this.plotted = null;
     this.node.dataset.tile = tile.key;
     this.node.classList.toggle("rv-square", this.solid || Boolean(tile.layout.yaxis?.scaleanchor));
     setText(this.title, tile.title);
@@ -66,9 +65,8 @@ export class Chart {
     this.frame = frame;
     this.plot.setAttribute("aria-label", `${this.tile.title}. ${this.tile.description} ${summary}`);
     const { clientWidth: width, clientHeight: height } = this.stage;
-    const size = `${width} ${height}`;
-    if (!width || (this.plotted === size && !this.moving)) return;
-    const layout = { ...this.look.dress(this.tile.layout), width, height, uirevision: revision };
+    if (!width) return;
+    const layout = { ...this.look.dress(this.tile.layout), width, height };
     layout.font.family = this.look.font;
     if (this.solid) {
       layout.scene.uirevision = this.tile.key;
@@ -76,8 +74,12 @@ export class Chart {
       for (const axis of "xyz") layout.scene.camera.eye[axis] *= Math.max(1, (1.25 * height) / width);
     } else if (this.movable || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
     const data = this.traces.map((trace) => this.placed(trace));
+    // A change of set-up often leaves some charts as they were.
+    const figure = JSON.stringify([data, layout]);
+    if (figure === this.plotted && !this.moving) return;
+    layout.uirevision = revision;
     Plotly.react(this.plot, this.solid ? data : withLabelsMerged(data), layout, { ...CONFIG, doubleClick: this.movable ? false : "reset" });
-    this.plotted = size;
+    this.plotted = figure;
     this.moving = false;
     delete this.stage.dataset.moving;
     this.stage.classList.remove("rv-field-moves");
