@@ -11,7 +11,9 @@ for (const type of ["pointerdown", "pointerup", "input", "keydown"]) {
 let waiting = false;
 new MutationObserver((changes) => {
   const drawn = ({ target }) => target.closest?.(WATCHED) && !target.closest(IGNORED);
-  if (waiting || !changes.some(drawn)) return;
+  // A new scene may leave every chart as it was.
+  const opened = ({ target }) => target.dataset?.state === "resting" && !probe.paints.length;
+  if (waiting || !changes.some((change) => drawn(change) || opened(change))) return;
   waiting = true;
   // A message posted from an animation frame arrives once that frame has been rendered.
   requestAnimationFrame(() => {
@@ -20,4 +22,4 @@ new MutationObserver((changes) => {
     port1.onmessage = () => probe.paints.push(performance.now());
     port2.postMessage(null);
   });
-}).observe(document, { subtree: true, childList: true, attributeFilter: ["d", "transform", "width"] });
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["d", "transform", "width", "data-state"] });
