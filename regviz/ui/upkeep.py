@@ -54,6 +54,7 @@ async def _free_closed_tabs() -> None:
             expired = manager._session_storage._cache.expire()
         for _, closed in expired:  # Streamlit's main loop may still hold the last of them
             closed.session.shutdown()
+            closed.session.session_state.clear()
             closed.session._session_state = SessionState()
         if expired:
             release_memory()

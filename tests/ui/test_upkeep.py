@@ -13,8 +13,8 @@ def test_a_closed_tab_is_forgotten_without_another_visitor(run_async):
         assert await client.ask("keep", {"values": {}})
         await client.socket.close()
         with pytest.raises(RuntimeError, match="out of date"):
-            for _ in range(300):
-                await asyncio.sleep(0.1)
+            for _ in range(20):  # seldom, since each request holds on to the view for a while
+                await asyncio.sleep(3)
                 await client.ask("keep", {"values": {}})
 
     with serving((*APP, "--server.disconnectedSessionTTL=1")) as server:
