@@ -11,7 +11,6 @@ from typing import Any
 
 import streamlit as st
 from streamlit import runtime
-from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 from regviz.panel.assets import PLOTLY
@@ -55,6 +54,7 @@ async def _free_closed_tabs() -> None:
         for _, closed in expired:  # Streamlit's main loop may still hold the last of them
             closed.session.shutdown()
             closed.session.session_state.clear()
-            closed.session._session_state = SessionState()
+            # The widgets' callbacks hold the workspace too, and clear() leaves them.
+            closed.session.session_state._new_widget_state.widget_metadata.clear()
         if expired:
             release_memory()
